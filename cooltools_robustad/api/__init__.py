@@ -1,0 +1,1 @@
+"""Coolers and bedframes in, bedframes out: one module per capability."""

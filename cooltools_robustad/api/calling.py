@@ -1,0 +1,194 @@
+"""RobusTAD: boundaries, and the nested domains between them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .. import __version__
+from ..core.band import Band
+from ..core.boundaries import DECIMALS, Boundaries, find_boundaries
+from ..core.nesting import Domains, marks, nested_domains
+from ..errors import warn
+from ..io.bedframes import Table, label
+from ..io.boundaries import SIDES, called_bins, check_bins, read_boundaries, regions_of
+from ..io.contacts import ContactMap, MapLike, open_map
+from ..io.regions import Region, RegionMap
+from ..options import MapOptions, MethodOptions, Options, RunOptions, split
+from ..settings import Settings
+from ..units import format_length
+from .parallel import map_regions
+from .tables import boundaries_table, domains_table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+NO_DOMAINS = Domains(np.empty(0, int), np.empty(0, int), np.empty(0), np.empty(0))
+
+
+class Calls(NamedTuple):
+    """The tables of one run, and its record."""
+
+    boundaries: pd.DataFrame
+    domains: pd.DataFrame
+    record: dict[str, Any]
+
+
+def call_tads(
+    clr: MapLike, view_df: Table | None = None, **options: Unpack[Options]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Call boundaries and nested domains.
+
+    Parameters
+    ----------
+    clr
+        A cooler, or the path of a contact map.
+    view_df
+        Regions to call, each on its own. By default, whole chromosomes.
+    **options
+        The shared map, method and run options.
+
+    Returns
+    -------
+    boundaries : pandas.DataFrame
+        One row per bin, as from `call_boundaries`.
+    domains : pandas.DataFrame
+        One row per domain, as from `call_domains`.
+
+    Examples
+    --------
+    >>> boundaries, domains = call_tads("map.mcool", resolution="10kb", nproc=4)  # doctest: +SKIP
+    """
+    return run_calling(clr, view_df, options)[:2]
+
+
+def call_boundaries(clr: MapLike, view_df: Table | None = None, **options: Unpack[Options]) -> pd.DataFrame:
+    """Score every bin as a left and as a right boundary, and call the peaks that pass the FDR.
+
+    Parameters
+    ----------
+    clr, view_df, **options
+        As for `call_tads`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows of ``cooltools.insulation``, with each side's score, q-value and call.
+    """
+    return run_calling(clr, view_df, options, assemble=False).boundaries
+
+
+def call_domains(
+    clr: MapLike, boundaries: Table, view_df: Table | None = None, **options: Unpack[Options]
+) -> pd.DataFrame:
+    """Pair boundaries into nested domains.
+
+    Parameters
+    ----------
+    clr, view_df, **options
+        As for `call_tads`. Without `view_df`, the regions are those that the table records.
+    boundaries
+        A table from `call_boundaries`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        ``chrom start end name score unmasked_score level parent kind region``.
+    """
+    contacts, settings, run = prepare(clr, options)
+    table = read_boundaries(boundaries)
+    check_bins(table, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
+    regions = contacts.regions(view_df) if view_df is not None else regions_of(table, contacts.genome)
+    calls = called_bins(table, regions, settings.binsize)
+    tasks = [(contacts.part(r), *sides, settings) for r, sides in zip(regions, calls) if all(map(len, sides))]
+    found = dict(zip((task[0].region for task in tasks), map_regions(_assemble_region, tasks, **run)))
+    return domains_table(contacts.genome, regions, [found.get(region, NO_DOMAINS) for region in regions])
+
+
+def prepare(clr: MapLike, options: Mapping[str, Any]) -> tuple[ContactMap, Settings, dict[str, Any]]:
+    """The opened map, the resolved settings and the run options."""
+    reading, method, run = split(options, MapOptions, MethodOptions, RunOptions)
+    contacts = open_map(clr, **reading)
+    return contacts, Settings.resolve(contacts.genome.binsize, method, contacts.depth), run
+
+
+def is_callable(part: RegionMap, settings: Settings) -> bool:
+    """Whether a region has more unmasked bins than one window."""
+    return bool(np.isfinite(part.weights).sum() > max(settings.max_window, 2 * settings.min_window))
+
+
+def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any], assemble: bool = True) -> Calls:
+    """Call every region, reading each once."""
+    contacts, settings, run = prepare(clr, options)
+    regions = contacts.regions(view_df)
+    parts = [contacts.part(region) for region in regions]
+    tasks = [(part, settings, assemble) for part in parts if is_callable(part, settings)]
+    done = dict(zip((task[0].region for task in tasks), map_regions(call_region, tasks, **run)))
+    skipped = ((Boundaries.none(np.isnan(part.weights)), NO_DOMAINS) for part in parts if part.region not in done)
+    boundaries, domains = zip(*(done.get(region) or next(skipped) for region in regions))
+    counts = {r.name: _counts(r, *done[r]) for r in regions if r in done and not done[r][0].is_bad.all()}
+    record = {
+        "version": __version__,
+        "input": contacts.reader.uri,
+        "assembly": contacts.genome.assembly,
+        "clr_weight_name": options.get("clr_weight_name", "weight"),
+        "settings": settings.in_bp(),
+        "regions": counts,
+        "skipped_regions": [region.name for region in regions if region.name not in counts],
+    }
+    if not any(found.called.any() for found in boundaries):
+        candidates = sum(int(np.isfinite(found.qvalues).sum()) for found in boundaries)
+        warn(
+            f"None of {candidates} candidate boundaries passed --fdr {settings.fdr}. If the map is too sparse "
+            f"for {format_length(settings.binsize)} bins, try a coarser resolution such as "
+            f"{format_length(4 * settings.binsize)}."
+        )
+    genome = contacts.genome
+    return Calls(boundaries_table(genome, regions, boundaries), domains_table(genome, regions, domains), record)
+
+
+def call_region(part: RegionMap, settings: Settings, assemble: bool) -> tuple[Boundaries, Domains]:
+    """One region's trip from pixels to domains."""
+    band = part.band(max(settings.max_window + 1, assemble * band_width(part, settings)), settings.ignore_diags)
+    found = find_boundaries(band, settings, part.region.rng(settings.seed))
+    left, right = map(np.flatnonzero, found.called)
+    return found, assemble_domains(band, left, right, settings) if assemble else NO_DOMAINS
+
+
+def band_width(part: RegionMap, settings: Settings) -> int:
+    """How many diagonals a region's domains can reach."""
+    return min(settings.max_size, part.region.n_bins)
+
+
+def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: Settings) -> Domains:
+    """The nested domains between the given first and last bins."""
+    if not (len(left) and len(right)):
+        return NO_DOMAINS
+    start, end, score, unmasked = nested_domains(
+        band,
+        *marks(left, right + 1),
+        min_size=settings.min_size,
+        max_size=min(settings.max_size, band.n_bins),
+        min_score=settings.min_score,
+        gamma=settings.gamma,
+        drop_ties=settings.drop_ties,
+    )
+    return Domains(start, end, score.round(DECIMALS), unmasked.round(DECIMALS))
+
+
+def _assemble_region(part: RegionMap, left: np.ndarray, right: np.ndarray, settings: Settings) -> Domains:
+    return assemble_domains(part.band(band_width(part, settings), settings.ignore_diags), left, right, settings)
+
+
+def _counts(region: Region, found: Boundaries, domains: Domains) -> dict[str, Any]:
+    return {
+        "chrom": region.chrom,
+        "first_bin": region.low,
+        "bins": region.n_bins,
+        **{f"{side}_candidates": int(np.isfinite(q).sum()) for side, q in zip(SIDES, found.qvalues)},
+        **{f"{side}_calls": int(called.sum()) for side, called in zip(SIDES, found.called)},
+        "domains": len(domains.start),
+    }

@@ -1,0 +1,30 @@
+"""The ``robustad`` command group. Each command's module loads only when it is asked for."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from .. import __version__
+
+_COMMANDS = ("call", "boundaries", "domains", "plot", "simulate", "demo")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f".{cmd_name}", __name__), cmd_name) if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from .console import plain_messages
+
+        with plain_messages():
+            return super().invoke(ctx)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "-V", "--version")
+def robustad() -> None:
+    """Call nested and multiscale TADs."""

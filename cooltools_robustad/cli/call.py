@@ -1,0 +1,37 @@
+"""``robustad call``."""
+
+from typing import Any
+
+import click
+
+from . import console, options
+
+
+@click.command()
+@options.cool_path
+@options.prefix
+@options.view
+@options.reading
+@options.comparison
+@options.boundary_method
+@options.domain_method
+@options.run
+def call(cool_path: str, prefix: str, view: str | None, **given: Any) -> None:
+    """Call boundaries and nested domains.
+
+    Writes PREFIX.boundaries.tsv, PREFIX.domains.tsv, PREFIX.domains.bed and PREFIX.json.
+    """
+    from ..api.calling import run_calling
+    from ..io.output import staged, write_bed, write_json, write_table
+
+    targets = [f"{prefix}.{end}" for end in ("boundaries.tsv", "domains.tsv", "domains.bed", "json")]
+    with staged(*targets, inputs=[cool_path, view]) as paths:
+        boundaries, domains, record = run_calling(cool_path, view, {**given, "progress": True})
+        write_table(boundaries, paths[0])
+        write_table(domains, paths[1])
+        write_bed(domains, paths[2])
+        write_json(record, paths[3])
+    console.say_skipped(record["skipped_regions"])
+    console.say_boundaries(boundaries)
+    console.say_domains(domains)
+    console.say_wrote(*targets)

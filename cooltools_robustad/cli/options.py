@@ -1,0 +1,85 @@
+"""Options that several commands share. Their names are those of the functions' keywords."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..settings import PRESETS, SCORERS, TIES
+
+Decorator = Callable[[Any], Any]
+
+
+def group(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator."""
+
+    def apply(command: Any) -> Any:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def length(name: str, help: str, **kwargs: Any) -> Decorator:
+    """An option in bp, which may be written as 50kb or 3Mb."""
+    return click.option(name, metavar="LENGTH", type=str, help=help, show_default=True, **kwargs)
+
+
+def _log_more(ctx: click.Context, param: click.Parameter, verbose: bool) -> None:
+    if verbose:
+        logger, handler = logging.getLogger("cooltools_robustad"), logging.StreamHandler()
+        logger.handlers, logger.propagate = [handler], False
+        logger.setLevel(logging.DEBUG)
+
+
+def _check_prefix(ctx: click.Context, param: click.Parameter, prefix: str) -> str:
+    if prefix.replace("\\", "/").rpartition("/")[2] in ("", ".", ".."):
+        raise click.BadParameter("give the start of a file name, like results/sample.")
+    return prefix
+
+
+cool_path = click.argument("cool_path", metavar="COOL")
+output = click.option("-o", "--output", metavar="TSV", help="Output table.  [default: standard output]")
+prefix = click.option(
+    "-o",
+    "--out-prefix",
+    "--output",
+    "prefix",
+    metavar="PREFIX",
+    required=True,
+    callback=_check_prefix,
+    help="Start of the output files' names.",
+)
+view = click.option(
+    "--view", "--regions", "view", metavar="BED", help="Regions to analyse, each on its own.  [default: chromosomes]"
+)
+verbose = click.option(
+    "-v", "--verbose", is_flag=True, expose_value=False, callback=_log_more, help="Report each finished step."
+)
+run = group(click.option("-p", "--nproc", default=1, show_default=True, help="Number of processes."), verbose)
+reading = group(
+    length("--resolution", "Bin size to read from a file that holds several."),
+    click.option("--clr-weight-name", default="weight", show_default=True, help="Weight column; '' for raw counts."),
+)
+seed = click.option("--seed", type=int, help="Seed of the random numbers.  [default: 0]")
+comparison = group(
+    click.option("--preset", type=click.Choice(list(PRESETS)), help="Defaults: ours, the paper's or its program's."),
+    click.option("--gamma", type=float, help="Least ratio at which a pixel beats another.  [default: 1.2]"),
+    click.option("--ties", type=click.Choice(TIES), help="Count tied pairs, or drop them.  [default: count]"),
+    click.option("--ignore-diags", type=int, help="Diagonals to ignore, from the main one.  [default: 1]"),
+)
+boundary_method = group(
+    click.option("--scorer", type=click.Choice(SCORERS), help="Boundary score.  [default: ranksum]"),
+    length("--min-window", "Smallest window.  [default: 50kb, at least 5 bins]"),
+    length("--max-window", "Largest window.  [default: 250kb, at least 15 bins]"),
+    length("--min-distance", "Least distance between calls of one side.  [default: 25kb, at least 3 bins]"),
+    click.option("--fdr", type=float, help="False discovery rate of the boundaries.  [default: 0.05]"),
+    seed,
+)
+domain_method = group(
+    click.option("--min-score", type=float, help="Least score of a domain.  [default: 0.15]"),
+    length("--min-size", "Smallest domain.  [default: 50kb, at least 3 bins]"),
+    length("--max-size", "Largest domain.  [default: 3Mb, at least 30 bins]"),
+)

@@ -1,0 +1,34 @@
+"""How kernels are compiled.
+
+Kernels index their hot loops with ``u(i)``: an unsigned index needs no wraparound test, which lets
+the loop vectorise. A kernel calls only kernels of its own file, because numba's cache notices
+changes to that file alone.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+
+F = TypeVar("F", bound=Callable[..., Any])
+u = np.uint64
+
+
+def _compile(function: F, **options: Any) -> F:
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
+    try:
+        return jit(cache=True)
+    except RuntimeError:  # neither the install folder nor the user's cache can be written
+        return jit()
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, and cache the result on disk."""
+    return _compile(function)
+
+
+def summing_kernel(function: F) -> F:
+    """Like `kernel`, but let float sums be reordered, so that they vectorise."""
+    return _compile(function, fastmath={"reassoc", "nsz"})

@@ -1,0 +1,1 @@
+"""Contact maps, tables and other files."""

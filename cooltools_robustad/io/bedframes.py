@@ -1,0 +1,105 @@
+"""Checked bedframes, from files or from the caller's dataframes."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, some
+from .text import canonical, read_text
+
+Table = pd.DataFrame | str | os.PathLike
+
+
+def label(table: Table, role: str) -> str:
+    """How a message refers to `table`."""
+    return role if isinstance(table, pd.DataFrame) else os.fspath(table)
+
+
+def read_table(table: Table, role: str = "The table") -> pd.DataFrame:
+    """Read intervals, keeping chromosome names such as ``1`` and ``NA`` as text.
+
+    Parameters
+    ----------
+    table
+        A dataframe, or the path of a table of ours, a BED, narrowPeak, BEDPE or Arrowhead file. It may be
+        gzipped and have any kind of header.
+    role
+        What to call a dataframe in an error message.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A bedframe with the rows in order. The second anchors of pairs are ``chrom2 start2 end2``.
+    """
+    name = label(table, role)
+    if isinstance(table, pd.DataFrame):
+        frame = table.rename(columns=canonical) if "chrom" not in table else table.copy(deep=False)
+        where = "row"
+    else:
+        frame, where = read_text(Path(table)), "line"
+    if missing := [column for column in ("chrom", "start", "end") if column not in frame]:
+        raise InputError(f"{name} has no column {some(missing)}; it has {some(frame.columns, 12)}.")
+
+    def refuse(bad: pd.Series, column: str, problem: str) -> None:
+        if bad.any():
+            at = bad.to_numpy().argmax()
+            value = str(frame[column].iloc[at])
+            raise InputError(f"{name}, {where} {frame.index[at]}: {column} {value!r} {problem}.")
+
+    for anchor in ("", "2") if {"chrom2", "start2", "end2"} <= set(frame) else ("",):
+        chrom, start, end = (f"{column}{anchor}" for column in ("chrom", "start", "end"))
+        refuse(frame[chrom].isna(), chrom, "is missing")
+        codes, names = pd.factorize(frame[chrom])
+        frame[chrom] = np.array([str(name).strip() for name in names], object)[codes]
+        for column in (start, end):
+            values = pd.to_numeric(frame[column], errors="coerce").astype(float)
+            is_position = (values >= 0) & (values < 2**53) & (values == np.floor(values))
+            refuse(~is_position, column, "is not a position; write whole numbers without separators")
+            frame[column] = values.astype(np.int64)
+        refuse(frame[end] < frame[start], end, "lies before its start")
+    return frame.reset_index(drop=True)
+
+
+def read_intervals(table: Table, role: str) -> pd.DataFrame:
+    """Like `read_table`, with each pair of anchors turned into the interval that it spans."""
+    frame = read_table(table, role)
+    if "end2" not in frame:
+        return frame
+    if (frame["chrom"] != frame["chrom2"]).any():
+        raise InputError(f"{label(table, role)} has pairs on two chromosomes, which are not intervals.")
+    start, end = np.minimum(frame["start"], frame["start2"]), np.maximum(frame["end"], frame["end2"])
+    return frame.assign(start=start, end=end).drop(columns=["chrom2", "start2", "end2"])
+
+
+def check_names(names: pd.Series, known: pd.Series | list[str], what: str, other: str) -> None:
+    """Refuse two sets of chromosome names that cannot be of one genome."""
+    ours, theirs = list(dict.fromkeys(pd.Series(names).unique())), list(dict.fromkeys(known))
+    respelled = {name.lower().removeprefix("chr") for name in theirs}
+    strangers = [name for name in ours if name not in set(theirs)]
+    misspelled = [name for name in strangers if name.lower().removeprefix("chr") in respelled]
+    if theirs and (misspelled or (ours and len(strangers) == len(ours))):
+        raise InputError(
+            f"Chromosome names differ: {what} has {some(misspelled or ours)}, but {other} has {some(theirs)}. "
+            "Use the same names in both."
+        )
+
+
+def check_on_genome(
+    frame: pd.DataFrame, chromsizes: Mapping[str, int], what: str, other: str, every_chrom: bool = False, slack: int = 0
+) -> None:
+    """Refuse intervals with other chromosome names, or that end over `slack` bp past their chromosome."""
+    check_names(frame["chrom"], list(chromsizes), what, other)
+    sizes = frame["chrom"].map(chromsizes).astype(float)
+    if every_chrom and sizes.isna().any():
+        strangers = frame["chrom"][sizes.isna()].unique()
+        raise InputError(f"{what} has {some(strangers)}, but {other} has only {some(chromsizes)}.")
+    beyond = frame[frame["end"] > sizes + slack]
+    if len(beyond):
+        chrom, start, end = beyond.iloc[0][["chrom", "start", "end"]]
+        raise InputError(
+            f"{what} has {chrom}:{start}-{end}, beyond the end of {chrom} in {other} ({chromsizes[chrom]} bp). "
+            "Are they from the same assembly?"
+        )

@@ -1,0 +1,73 @@
+"""Slow, literal versions of the papers' equations, on dense matrices with NaN at missing pixels."""
+
+from functools import cache
+
+import numpy as np
+
+
+def diagonal(m, k, a, b):
+    """D_k(a, b), without the pixels that are missing or off the map."""
+    return [i for i in range(max(a, 0), min(b, len(m) - 1) - k + 1) if not np.isnan(m[i, i + k])]
+
+
+def stratum(m, k, inside, crossing, gamma, drop_ties):
+    x = np.array([m[i, i + k] for i in inside])[:, None]
+    y = np.array([m[i, i + k] for i in crossing])[None, :]
+    slack = 1 + 1e-12  # 1.2 * 5 must tie with 6
+    wins, losses = (x > gamma * slack * y).sum(), (x < y / (gamma * slack)).sum()
+    pairs = wins + losses if drop_ties else x.size * y.size
+    return (wins - losses) / pairs if pairs else 0.0
+
+
+def left_score(m, a, windows, gamma, drop_ties):
+    def score(b):
+        strata = [(k, diagonal(m, k, a, b), diagonal(m, k, a - k, a + k - 1)) for k in range(1, b - a + 1)]
+        return np.mean([stratum(m, *s, gamma, drop_ties) for s in strata])
+
+    return max(score(a + w) for w in windows)
+
+
+def right_score(m, b, windows, gamma, drop_ties):
+    def score(a):
+        strata = [(k, diagonal(m, k, a, b), diagonal(m, k, b - k + 1, b + k)) for k in range(1, b - a + 1)]
+        return np.mean([stratum(m, *s, gamma, drop_ties) for s in strata])
+
+    return max(score(b - w) for w in windows)
+
+
+def domain_score(m, a, b, nested, gamma, drop_ties):
+    """S_[a,b] for first bin a and last bin b, without the pixels of the `nested` (first, last) pairs."""
+    total = 0.0
+    for k in range(1, b - a + 1):
+        inside = [i for i in diagonal(m, k, a, b) if not any(p <= i and i + k <= q for p, q in nested)]
+        crossing = diagonal(m, k, a - k, a + k - 1) + diagonal(m, k, b - k + 1, b + k)
+        total += (b - a + k + 1) * stratum(m, k, inside, crossing, gamma, drop_ties)
+    return 2 * total / (3 * (1 + b - a) * (b - a))
+
+
+def nested_domains(m, valid, left, right, min_size, max_size, min_score, gamma, drop_ties):
+    """The paper's recurrence over the whole table: {(first bin, last bin): score}."""
+    ordered = sorted([(a, "left") for a in left] + [(b, "right") for b in right])
+
+    def with_delta(i, j, inner):
+        (a, side_i), (b, side_j) = ordered[i], ordered[j]
+        size = b - a + 1
+        if (side_i, side_j) == ("left", "right") and min_size <= size <= max_size:
+            score = domain_score(m, a, b, inner, gamma, drop_ties)
+            if score >= min_score and valid[a : b + 1].mean() >= 0.5:
+                return {**inner, (a, b): score}
+        return inner
+
+    @cache
+    def table(i, j):
+        splits = [table(i, k) | table(k, j) for k in range(i + 1, j)] or [{}]
+        return max((with_delta(i, j, inner) for inner in splits), key=lambda found: sum(found.values()))
+
+    return table(0, len(ordered) - 1) if len(ordered) > 1 else {}
+
+
+def qvalues(target, decoy, copies):
+    def fdr(cutoff):
+        return (sum(d >= cutoff for d in decoy) + 1) / (copies * sum(t >= cutoff for t in target))
+
+    return [min(1, *(fdr(cutoff) for cutoff in target if cutoff <= t)) for t in target]
