@@ -62,9 +62,7 @@ class Settings:
     seed: int
 
     @classmethod
-    def resolve(
-        cls, binsize: int, options: Mapping[str, Any], depth: Callable[[], float] | None = None
-    ) -> "Settings":
+    def resolve(cls, binsize: int, options: Mapping[str, Any], depth: Callable[[], float] | None = None) -> "Settings":
         """Combine the user's `options` with their preset.
 
         `depth` gives the map's pairs per human-sized genome; only the paper's preset asks for it.
@@ -76,6 +74,9 @@ class Settings:
         values = PRESETS[preset] | given
         if preset == "paper" and "fdr" not in given and depth and depth() < 300e6:
             values["fdr"] = 0.1
+        if preset == "default" and "min_score" not in given:
+            # Finer pixels are mostly zeros, which tie and so shrink a domain's score.
+            values["min_score"] = round(values["min_score"] * min(binsize / 5000, 1), 6)
         for name, (floor, least) in _LENGTHS.items():
             if name in given:
                 values[name] = to_bins(name, given[name], binsize, least)
@@ -145,8 +146,7 @@ def to_bins(name: str, length: Length, binsize: int, least: int) -> int:
     bp = parse_length(length, flag(name))
     require(
         bp >= least * binsize,
-        f"{flag(name)} must be at least {least * binsize} bp ({least} x {format_length(binsize)} bins); "
-        f"got {bp} bp.",
+        f"{flag(name)} must be at least {least * binsize} bp ({least} x {format_length(binsize)} bins); got {bp} bp.",
     )
     return _round(name, bp, binsize)
 

@@ -103,7 +103,7 @@ def call_domains(
     check_bins(table, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
     regions = contacts.regions(view_df) if view_df is not None else regions_of(table, contacts.genome)
     calls = called_bins(table, regions, settings.binsize)
-    tasks = [(contacts.part(r), *sides, settings) for r, sides in zip(regions, calls) if all(map(len, sides))]
+    tasks = [(contacts.part(r), a, b, settings) for r, (a, b) in zip(regions, calls) if len(a) and len(b)]
     found = dict(zip((task[0].region for task in tasks), map_regions(_assemble_region, tasks, **run)))
     return domains_table(contacts.genome, regions, [found.get(region, NO_DOMAINS) for region in regions])
 

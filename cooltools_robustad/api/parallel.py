@@ -76,9 +76,7 @@ def _gather(
             yield i, result
     except BrokenExecutor as error:
         names = some((_part(tasks[i]) for i in unfinished), 2)
-        raise WorkerError(
-            f"A worker died before finishing {names}. If memory ran out, lower --nproc."
-        ) from error
+        raise WorkerError(f"A worker died before finishing {names}. If memory ran out, lower --nproc.") from error
 
 
 _OWN_POOLS: set[Executor] = set()

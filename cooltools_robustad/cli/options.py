@@ -79,7 +79,7 @@ boundary_method = group(
     seed,
 )
 domain_method = group(
-    click.option("--min-score", type=float, help="Least score of a domain.  [default: 0.15]"),
+    click.option("--min-score", type=float, help="Least score of a domain.  [default: 0.15; less below 5 kb bins]"),
     length("--min-size", "Smallest domain.  [default: 50kb, at least 3 bins]"),
     length("--max-size", "Largest domain.  [default: 3Mb, at least 30 bins]"),
 )

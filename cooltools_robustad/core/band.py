@@ -100,9 +100,7 @@ def _by_diagonal(
 
 
 @kernel
-def _balance(
-    starts: np.ndarray, rows: np.ndarray, counts: np.ndarray, weights: np.ndarray, out: np.ndarray
-) -> None:
+def _balance(starts: np.ndarray, rows: np.ndarray, counts: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
     for k in range(len(starts) - 1):
         for p in range(starts[k], starts[k + 1]):
             i = rows[u(p)]

@@ -120,9 +120,7 @@ def domain_score(
 
 
 @kernel
-def _outermost(
-    split: np.ndarray, score: np.ndarray, i: int, k: int, j: int, stack: np.ndarray, out: np.ndarray
-) -> int:
+def _outermost(split: np.ndarray, score: np.ndarray, i: int, k: int, j: int, stack: np.ndarray, out: np.ndarray) -> int:
     """List the outermost domains of cells (i, k) and (k, j), relative to i, and return their number."""
     stack[0], stack[1] = j, k
     depth, found, a = 2, 0, i

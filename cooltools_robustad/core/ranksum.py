@@ -4,16 +4,18 @@ import numpy as np
 
 from .jit import kernel, u
 
-_TILE = 512
+_TILE = 1024
 
 
 def win_ratio(gamma: float) -> np.float32:
     """The factor by which a float32 pixel must exceed another to win.
 
-    It lies a few rounding errors above `gamma`, so that a ratio of exactly gamma (6 against 5 at 1.2)
+    It lies one rounding error above `gamma`, so that a ratio of exactly gamma (6 against 5 at 1.2)
     is a tie however the map is scaled.
     """
-    return np.float32(gamma * (1 + 3e-7))
+    least = gamma * (1 + 2**-24)
+    ratio = np.float32(least)
+    return ratio if float(ratio) >= least else np.nextafter(ratio, np.float32(np.inf))
 
 
 def left_scores(
@@ -50,52 +52,50 @@ def _best_window(
     window w = d + k at once. H packs wins minus losses in its low 16 bits and the pair count above.
     """
     top, n = diagonals.shape[0] - 1, diagonals.shape[1]
-    span = (_TILE + top + 63) // 64 * 64
-    x, raised = np.empty(top + span, np.float32), np.empty(top + span, np.float32)
-    h = np.zeros((top + 1, span), np.int32)
-    net, pairs = np.empty(_TILE, np.int32), np.empty(_TILE, np.int32)
-    windows = np.empty((top + 1, _TILE), np.float32)
+    tile = min(_TILE, (n + 31) // 32 * 32)
+    span = (tile + top + 31) // 32 * 32
+    x, h = np.empty(top + span, np.float32), np.zeros((top + 1, span), np.int32)
+    running, net, pairs = np.empty(span, np.int32), np.empty(tile, np.int32), np.empty(tile, np.int32)
+    windows = np.empty((top + 1, tile), np.float32)
     tie = np.int32(0 if drop_ties else 1 << 16)
-    for a in range(0, n, _TILE):
+    for a in range(0, n, tile):
         windows.fill(0)
         for k in range(1, top + 1):
             x.fill(np.nan)
             for j in range(max(a - top, 0), min(a + span, n - k)):
                 x[u(j - a + top)] = diagonals[k, u(n - k - 1 - j if mirror else j)]
-            for j in range(top + span):
-                raised[j] = x[j] * ratio
+            running.fill(0)
             for t in range(1, top + 1):
-                _compare_at_lag(x, raised, top, t, tie, h[t - 1], h[t])
+                _compare_at_lag(x, t, ratio, tie, running, h)
             net.fill(0)
             pairs.fill(0)
             for d in range(top - k + 1):
-                _extend_stratum(h[d + k], h[d], d, net, pairs, windows[d + k])
-        for j in range(min(_TILE, n - a)):
+                _extend_stratum(h, k, d, net, pairs, windows)
+        for j in range(min(tile, n - a)):
             out[u(a + j)] = -1
         for w in range(min_window, top + 1):
-            for j in range(min(_TILE, n - a)):
+            for j in range(min(tile, n - a)):
                 out[u(a + j)] = max(out[u(a + j)], windows[w, j] / np.float32(w))
 
 
 @kernel
 def _compare_at_lag(
-    x: np.ndarray, raised: np.ndarray, origin: int, lag: int, tie: np.int32, before: np.ndarray, h: np.ndarray
+    x: np.ndarray, t: int, ratio: np.float32, tie: np.int32, running: np.ndarray, h: np.ndarray
 ) -> None:
-    for j in range(len(h)):
-        here, there = u(origin + j), u(origin + j - lag)
-        step = np.int32(0) if np.isnan(x[here] + x[there]) else tie
-        step = np.int32((1 << 16) + 1) if x[here] > raised[there] else step
-        step = np.int32((1 << 16) - 1) if x[there] > raised[here] else step
-        h[j] = before[j] + step
+    origin = len(h) - 1
+    for j in range(len(running)):
+        here, there = x[u(origin + j)], x[u(origin + j - t)]
+        step = np.int32(0) if np.isnan(here + there) else tie
+        step = np.int32((1 << 16) + 1) if here > there * ratio else step
+        step = np.int32((1 << 16) - 1) if there > here * ratio else step
+        running[j] = h[u(t), j] = running[j] + step
 
 
 @kernel
-def _extend_stratum(
-    far: np.ndarray, near: np.ndarray, d: int, net: np.ndarray, pairs: np.ndarray, window: np.ndarray
-) -> None:
+def _extend_stratum(h: np.ndarray, k: int, d: int, net: np.ndarray, pairs: np.ndarray, windows: np.ndarray) -> None:
     for j in range(len(net)):
-        packed = np.int32(far[u(j + d)] - near[u(j + d)])
+        packed = np.int32(h[u(d + k), u(j + d)] - h[u(d), u(j + d)])
         signed = np.int16(packed)
-        net[j] += signed
-        pairs[j] += np.int32(packed - signed) >> 16
-        window[j] += np.float32(net[j]) / np.float32(max(pairs[j], np.int32(1)))
+        net[j] = net_j = np.int32(net[j] + signed)
+        pairs[j] = pairs_j = np.int32(pairs[j] + (np.int32(packed - signed) >> 16))
+        windows[u(d + k), j] += np.float32(net_j) / np.float32(max(pairs_j, np.int32(1)))

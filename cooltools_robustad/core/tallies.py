@@ -29,9 +29,7 @@ class Tallies:
         As for the boundary scores.
     """
 
-    def __init__(
-        self, band: Band, edges: np.ndarray, is_right: np.ndarray, gamma: float, drop_ties: bool
-    ) -> None:
+    def __init__(self, band: Band, edges: np.ndarray, is_right: np.ndarray, gamma: float, drop_ties: bool) -> None:
         stored, valid = np.zeros((2, 2, len(edges), band.width), np.int32)
         marks_passed = np.searchsorted(edges, np.arange(band.n_bins), "right").astype(np.int32)
         _count_stored(band.starts, band.rows, marks_passed, stored)
@@ -72,9 +70,7 @@ def _count_stored(starts: np.ndarray, rows: np.ndarray, marks_passed: np.ndarray
 
 
 @kernel
-def _count_valid(
-    valid: np.ndarray, backwards: np.ndarray, edges: np.ndarray, first: int, out: np.ndarray
-) -> None:
+def _count_valid(valid: np.ndarray, backwards: np.ndarray, edges: np.ndarray, first: int, out: np.ndarray) -> None:
     """``out[side, f, k]``: the valid pixels of diagonal k before that cut of mark f."""
     n, width = len(valid), out.shape[2]
     by_row, by_column = np.zeros(width, np.int32), np.zeros(width, np.int32)
@@ -129,12 +125,16 @@ def _tally(
             for j in range(padded):
                 x = values[u(origin + j)]
                 raised = x * ratio
-                wins = (x > y0 * ratio) + (x > y1 * ratio) + (x > y2 * ratio) + (x > y3 * ratio)
-                losses = (y0 > raised) + (y1 > raised) + (y2 > raised) + (y3 > raised)
-                outcomes[u(j)] += wins + (losses << 16)
+                outcome = outcomes[u(j)]
+                for y in (y0, y1, y2, y3):
+                    outcome = np.int32(outcome + 1) if x > y * ratio else outcome
+                    outcome = np.int32(outcome + (1 << 16)) if y > raised else outcome
+                outcomes[u(j)] = outcome
+        for j in range(padded):
+            prefix[u(j + 1)] = (outcomes[u(j)] & 0xFFFF) + (np.int64(outcomes[u(j)] >> 16) << 32)
         total = 0
         for j in range(n_inside):
-            total += (outcomes[u(j)] & 0xFFFF) + (np.int64(outcomes[u(j)] >> 16) << 32)
+            total += prefix[u(j + 1)]
             prefix[u(j + 1)] = total
         for f in range(first, last + 1):
             cut = stored[sides[u(f)], u(f), k] - low

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pandas as pd
 from ..errors import InputError, some
 from .text import canonical, read_text
 
-Table = pd.DataFrame | str | os.PathLike
+Table: TypeAlias = pd.DataFrame | str | os.PathLike
 
 
 def label(table: Table, role: str) -> str:

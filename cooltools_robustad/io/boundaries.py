@@ -19,9 +19,7 @@ def read_boundaries(table: Table, needs: list[str] = CALLS) -> pd.DataFrame:
     name = label(table, "The boundaries table")
     frame = read_table(table, name)
     if missing := [column for column in needs if column not in frame]:
-        raise InputError(
-            f"{name} has no column {some(missing)}. Give a table from the 'boundaries' or 'call' command."
-        )
+        raise InputError(f"{name} has no column {some(missing)}. Give a table from the 'boundaries' or 'call' command.")
     for column in frame.columns[frame.columns.astype(str).str.startswith("is_")]:
         if frame[column].dtype != bool:
             truth = frame[column].map(lambda value: _TRUTH.get(str(value).strip().lower()))

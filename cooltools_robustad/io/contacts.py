@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeAlias
 
 import cooler
 import numpy as np
@@ -63,7 +64,7 @@ class ContactMap:
         return [self.genome.region(*row) for row in frame.itertuples(index=False)]
 
 
-MapLike = cooler.Cooler | str | os.PathLike | ContactMap
+MapLike: TypeAlias = cooler.Cooler | str | os.PathLike | ContactMap
 
 
 def open_map(

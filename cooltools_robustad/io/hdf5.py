@@ -34,7 +34,7 @@ def read_slice(dataset: h5py.Dataset, low: int, high: int, dtype: type, row: tup
             return dataset[(*row, slice(low, high))].astype(dtype, copy=False)
         try:
             planes = isal_zlib.decompress(chunk, bufsize=size * stored.itemsize + 1)
-        except isal_zlib.error as error:
+        except isal_zlib.error as error:  # type: ignore[misc]
             raise OSError(f"damaged data in {dataset.name}") from error
         _unshuffle(np.frombuffer(planes, np.uint8).reshape(stored.itemsize, size), out)
     values = words.ravel()[low % size :][: high - low]

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -78,9 +78,11 @@ def write_table(frame: pd.DataFrame, path: Path | None, header: bool = True) -> 
         return pl.Series([*map(str, values), None], dtype=pl.String).gather(np.where(codes < 0, len(values), codes))
 
     with ExitStack() as stack:
-        file: IO[bytes] | gzip.GzipFile = sys.stdout.buffer
+        file: Any = sys.stdout.buffer
         if path is not None:
-            file = stack.enter_context(gzip.open(path, "wb", 3) if path.suffix == ".gz" else path.open("wb"))
+            file = stack.enter_context(path.open("wb"))
+            if path.suffix == ".gz":
+                file = stack.enter_context(gzip.GzipFile("", "wb", 3, file))
         for at in range(0, max(len(frame), 1), _ROWS_AT_ONCE):
             rows = frame.iloc[at : at + _ROWS_AT_ONCE]
             table = pl.DataFrame({str(name): convert(column) for name, column in rows.items()})

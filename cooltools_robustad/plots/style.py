@@ -1,0 +1,42 @@
+"""What all figures share."""
+
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
+
+from ..errors import some
+from ..settings import require
+
+SIDE_COLOURS = {"left": "#0072B2", "right": "#D55E00"}
+LEVEL_COLOURS = ("#0072B2", "#009E73", "#7B3294", "#000000")  # the last serves all higher levels
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "figure.constrained_layout.use": True,
+    "text.parse_math": False,  # names are the user's, and may hold a $
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+}
+
+
+def styled() -> Any:
+    """A context, or decorator, for drawing in the common style."""
+    return mpl.rc_context(_STYLE)
+
+
+def check_format(path: str) -> None:
+    """Refuse a figure's name unless it ends in a known format."""
+    formats = [name for name in FigureCanvasBase.get_supported_filetypes() if name != "pgf"]
+    require(Path(path).suffix[1:].lower() in formats, f"{path} must end in one of: {some(formats, 20)}.")
+
+
+def save(figure: Figure, path: Path) -> None:
+    """Write a figure at print quality."""
+    with styled():
+        figure.savefig(path, dpi=200)

@@ -1,0 +1,92 @@
+"""A contact map turned by 45 degrees, with domains drawn on it."""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.image import AxesImage
+from matplotlib.transforms import Affine2D
+
+from ..errors import some
+from ..io.contacts import ContactMap
+from ..io.genome import Genome
+from ..settings import require
+from ..units import format_length, parse_length
+
+MB = 1e6
+MOST_BINS = 4000
+
+
+class Window(NamedTuple):
+    """The interval on show, in bp."""
+
+    chrom: str
+    start: int
+    end: int
+
+    @classmethod
+    def parse(cls, region: str | tuple[str, int, int], genome: Genome) -> "Window":
+        """From ``chr1:2Mb-5Mb``, a chromosome's name, or a tuple."""
+        if not isinstance(region, str):
+            chrom, start, end = region
+        elif match := None if region in genome.chromsizes else re.fullmatch(r"(.+):([^-]+)-([^-]+)", region):
+            chrom, start, end = (match[1], parse_length(match[2], "A position"), parse_length(match[3], "A position"))
+        else:
+            chrom, start, end = region, 0, genome.chromsizes.get(region, 0)
+        require(
+            chrom in genome.chromsizes,
+            f"No chromosome {chrom!r} in the map, which has {some(genome.chromsizes)}. Write chrom:start-end.",
+        )
+        size = genome.chromsizes[chrom]
+        require(0 <= start < end <= size, f"The region must lie within {chrom}:0-{size}, and end after it starts.")
+        require(
+            end - start <= MOST_BINS * genome.binsize,
+            f"A plot shows at most {MOST_BINS} bins ({format_length(MOST_BINS * genome.binsize)}). "
+            "Pick a shorter region or a coarser resolution.",
+        )
+        return cls(chrom, start, end)
+
+    def select(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The rows that overlap the window."""
+        return frame[(frame["chrom"] == self.chrom) & (frame["end"] > self.start) & (frame["start"] < self.end)]
+
+
+def draw_map(ax: Axes, contacts: ContactMap, window: Window, reach: int, sign: int = 1) -> AxesImage:
+    """Draw contacts up to `reach` bp apart; below the diagonal if `sign` is -1."""
+    genome, (chrom, start, end) = contacts.genome, window
+    start, end = max(start - reach // 2, 0), min(end + reach // 2, genome.chromsizes[chrom])
+    region = genome.region(chrom, start, end, chrom)
+    n, width = region.n_bins, min(reach // genome.binsize + 2, region.n_bins)
+    diagonals = contacts.part(region).band(width, 0).dense(width)
+    # The scale follows the map's own decay, so that maps of any depth look alike.
+    means = np.nansum(diagonals, axis=1) / np.maximum(np.isfinite(diagonals).sum(axis=1), 1)
+    means = means[means > 0] if (means > 0).any() else np.ones(1)
+    high, low = 1.5 * means[min(1, len(means) - 1)], 0.6 * means[len(means) * 3 // 4 :].mean()
+    low = min(low, high / 10)
+    square = np.full((n, n), np.nan, np.float32)
+    for k, diagonal in enumerate(diagonals):
+        np.fill_diagonal(square[:, k:], np.maximum(diagonal[: n - k], low))
+    first, last = (edge * genome.binsize / MB for edge in (region.low, region.high))
+    ax.set_facecolor("0.85")
+    return ax.imshow(
+        square,
+        cmap=colormaps["YlOrRd"].with_extremes(bad=(0, 0, 0, 0)),
+        norm=LogNorm(low, high),
+        origin="lower",
+        extent=(first, last, first, last),
+        transform=Affine2D.from_values(0.5, sign, 0.5, -sign, 0, 0) + ax.transData,
+        interpolation="nearest",
+        aspect="auto",
+    )
+
+
+def draw_domains(ax: Axes, domains: pd.DataFrame, sign: int = 1, **style: Any) -> None:
+    """Outline domains as triangles."""
+    start, end = domains["start"].to_numpy() / MB, domains["end"].to_numpy() / MB
+    x = np.c_[start, (start + end) / 2, end, end * np.nan]
+    style.setdefault("lw", 0.9)
+    ax.plot(x.ravel(), (np.outer(end - start, [0, sign, 0, np.nan])).ravel(), **style)
