@@ -72,6 +72,6 @@ def find_boundaries(band: Band, settings: Settings, rng: np.random.Generator) ->
     heights = np.concatenate([track[find_peaks(track, settings.min_distance)] for track in decoys])
     for track, qvalues in zip(found.scores, found.qvalues):
         peaks = find_peaks(track, settings.min_distance)
-        qvalues[peaks] = decoy.qvalues(track[peaks], heights, len(decoys))
+        qvalues[peaks] = decoy.qvalues(track[peaks], heights, len(decoys)).round(DECIMALS)
     found.called[:] = found.qvalues <= settings.fdr
     return found
