@@ -10,27 +10,38 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from .api.calling import call_boundaries, call_domains, call_tads
+    from .api.panels import add_to_panel, build_panel, import_panel
+    from .api.refining import refine_boundaries
     from .api.simulate import simulate
     from .errors import InputError, RobustadWarning, WorkerError
     from .io.bedframes import read_table
+    from .io.panel import Panel
     from .plots.region import plot_region
 
 _HOMES = {
     "api.calling": ("call_boundaries", "call_domains", "call_tads"),
+    "api.panels": ("add_to_panel", "build_panel", "import_panel"),
+    "api.refining": ("refine_boundaries",),
     "api.simulate": ("simulate",),
     "errors": ("InputError", "RobustadWarning", "WorkerError"),
     "io.bedframes": ("read_table",),
+    "io.panel": ("Panel",),
     "plots.region": ("plot_region",),
 }
 __all__ = [
     "InputError",
+    "Panel",
     "RobustadWarning",
     "WorkerError",
+    "add_to_panel",
+    "build_panel",
     "call_boundaries",
     "call_domains",
     "call_tads",
+    "import_panel",
     "plot_region",
     "read_table",
+    "refine_boundaries",
     "simulate",
 ]
 

@@ -1,5 +1,6 @@
 """What can go wrong, in words for the user."""
 
+import os
 import warnings
 from collections.abc import Iterable
 from importlib import import_module
@@ -27,6 +28,12 @@ def some(names: Iterable[object], most: int = 5) -> str:
     """The first few of `names`, for a message."""
     listed = [str(name) for name in names]
     return ", ".join(listed[:most]) + (", ..." if len(listed) > most else "") or "none"
+
+
+def reason(error: BaseException) -> str:
+    """The cause of `error` in few words."""
+    code = getattr(error, "errno", None)
+    return os.strerror(code) if code else " ".join(str(error).split()) or type(error).__name__
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -1,10 +1,14 @@
 """Keyword options that several functions share. docs/api.md describes each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any, TypedDict
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from .units import Length
+
+if TYPE_CHECKING:
+    from .io.panel import Panel
 
 
 class MapOptions(TypedDict, total=False):
@@ -39,10 +43,24 @@ class MethodOptions(TypedDict, total=False):
     min_score: float | None
     min_size: Length | None
     max_size: Length | None
+    panel_radius: Length | None
+    rescue: bool | None
     seed: int | None
 
 
 class Options(MapOptions, RunOptions, MethodOptions, total=False):
+    """The options of any scoring run."""
+
+
+class PanelOptions(TypedDict, total=False):
+    """Which reference samples refine the calls."""
+
+    panel: "Panel | str | PathLike | None"
+    exclude: str | Sequence[str] | None
+    depth_weighted: bool
+
+
+class CallOptions(Options, PanelOptions, total=False):
     """All of the shared options."""
 
 

@@ -12,6 +12,7 @@ from .units import Length, format_length, parse_length
 COARSEST_BIN = 250_000
 SCORERS = ("ranksum",)
 TIES = ("count", "drop")
+SCORING = ("scorer", "min_window", "max_window", "min_distance", "gamma", "ties", "ignore_diags")
 
 _DEFAULT: dict[str, Any] = {
     "scorer": "ranksum",
@@ -25,12 +26,14 @@ _DEFAULT: dict[str, Any] = {
     "min_score": 0.15,
     "min_size": 50_000,
     "max_size": 3_000_000,
+    "panel_radius": 25_000,
+    "rescue": True,
     "seed": 0,
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "default": _DEFAULT,
-    "paper": _DEFAULT | {"gamma": 1.0, "ties": "drop", "min_score": 0.2},
-    "reference": _DEFAULT | {"max_window": 600_000, "min_distance": 50_000, "min_score": 0.1},
+    "paper": _DEFAULT | {"gamma": 1.0, "ties": "drop", "min_score": 0.2, "rescue": False},
+    "reference": _DEFAULT | {"max_window": 600_000, "min_distance": 50_000, "min_score": 0.1, "rescue": False},
 }
 # Of each length, in bins: the floor of its default, and the least that a user may ask for.
 _LENGTHS = {
@@ -39,6 +42,7 @@ _LENGTHS = {
     "min_distance": (3, 1),
     "min_size": (3, 2),
     "max_size": (30, 2),
+    "panel_radius": (2, 1),
 }
 
 
@@ -57,29 +61,41 @@ class Settings:
     ignore_diags: int
     fdr: float
     min_score: float
+    scale_min_score: bool  # by the share of non-zero pixels, since zeros tie and shrink a domain's score
     min_size: int
     max_size: int
+    panel_radius: int
+    rescue: bool
     seed: int
 
     @classmethod
-    def resolve(cls, binsize: int, options: Mapping[str, Any], depth: Callable[[], float] | None = None) -> "Settings":
+    def resolve(
+        cls,
+        binsize: int,
+        options: Mapping[str, Any],
+        depth: Callable[[], float] | None = None,
+        inherited: Mapping[str, Any] | None = None,
+        refined: bool = False,
+    ) -> "Settings":
         """Combine the user's `options` with their preset.
 
         `depth` gives the map's pairs per human-sized genome; only the paper's preset asks for it.
+        Unless the user names a preset, the `SCORING` settings default to those `inherited` from a panel.
+        `refined` says that the boundaries are ones that a panel has vetted.
         """
         given = {name: value for name, value in options.items() if value is not None}
+        taken = {name: inherited[name] for name in SCORING} if inherited and "preset" not in given else {}
         preset = one_of("preset", given.pop("preset", "default"), PRESETS)
-        if not given.keys() & {"max_window", "max_size"}:
+        if not (given | taken).keys() & {"max_window", "max_size"}:
             refuse_coarse(binsize, "or set --max-window or --max-size to look for larger structures")
-        values = PRESETS[preset] | given
+        values = PRESETS[preset] | taken | given
         if preset == "paper" and "fdr" not in given and depth and depth() < 300e6:
             values["fdr"] = 0.1
-        if preset == "default" and "min_score" not in given:
-            # Finer pixels are mostly zeros, which tie and so shrink a domain's score.
-            values["min_score"] = round(values["min_score"] * min(binsize / 5000, 1), 6)
+        is_default = preset == "default" and "min_score" not in given
+        values["scale_min_score"] = is_default and (refined or binsize < 5000)
         for name, (floor, least) in _LENGTHS.items():
-            if name in given:
-                values[name] = to_bins(name, given[name], binsize, least)
+            if name in given or name in taken:
+                values[name] = to_bins(name, values[name], binsize, least)
             else:
                 values[name] = max(_round(name, values[name], binsize), floor)
         for low, high in (("min_window", "max_window"), ("min_size", "max_size")):
@@ -94,6 +110,7 @@ class Settings:
             values[name] = whole_number(name, values[name])
         for name in ("gamma", "fdr", "min_score"):
             values[name] = float(values[name])
+        values["rescue"] = bool(values["rescue"])
         return cls(binsize=binsize, preset=preset, **values)
 
     def __post_init__(self) -> None:

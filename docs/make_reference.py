@@ -64,7 +64,12 @@ def pages() -> dict[str, str]:
     """The text of each page."""
     from cooltools_robustad import options
 
-    groups = {"map": options.MapOptions, "method": options.MethodOptions, "run": options.RunOptions}
+    groups = {
+        "map": options.MapOptions,
+        "method": options.MethodOptions,
+        "panel": options.PanelOptions,
+        "run": options.RunOptions,
+    }
     listed = "\n".join(f"  - {name}: `{'`, `'.join(group.__annotations__)}`" for name, group in groups.items())
     items = (text for name in cooltools_robustad.__all__ for text in _function(name, getattr(cooltools_robustad, name)))
     return {"cli.md": CLI + "".join(_commands(robustad, "")), "api.md": API.format(options=listed) + "".join(items)}

@@ -71,3 +71,16 @@ def qvalues(target, decoy, copies):
         return (sum(d >= cutoff for d in decoy) + 1) / (copies * sum(t >= cutoff for t in target))
 
     return [min(1, *(fdr(cutoff) for cutoff in target if cutoff <= t)) for t in target]
+
+
+def refine(study, call, panel_scores, panel_calls, weights, radius):
+    """The bin that a call moves to, and its number of matched samples."""
+    matched = [s for s, calls in enumerate(panel_calls) if any(abs(c - call) <= radius for c in calls)]
+
+    def mean(j):
+        terms = [(study[j], 1)] + [(panel_scores[s][j], weights[s]) for s in matched]
+        known = [(score, weight) for score, weight in terms if not np.isnan(score)]
+        return sum(score * weight for score, weight in known) / sum(weight for _, weight in known)
+
+    near = [j for j in range(len(study)) if abs(j - call) <= radius and not np.isnan(study[j])]
+    return max(near, key=mean) if matched else call, len(matched)

@@ -4,11 +4,12 @@ import naive
 import numpy as np
 import pytest
 import scipy.signal
+import scipy.stats
 from hypothesis import given
 from hypothesis import strategies as st
 from maps import balanced, band_of, random_counts, random_weights
 
-from cooltools_robustad.core import decoy, nesting, peaks, ranksum
+from cooltools_robustad.core import decoy, nesting, peaks, ranksum, refinement
 from cooltools_robustad.core.hierarchy import hierarchy
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
@@ -68,6 +69,23 @@ def test_a_slope_into_a_gap_is_no_peak():
 def test_qvalues(target, null, copies):
     got = decoy.qvalues(np.array(target), np.array(null), copies)
     np.testing.assert_allclose(got, naive.qvalues(target, null, copies))
+
+
+@given(st.lists(st.floats(0, 1), min_size=1))
+def test_benjamini_hochberg(pvalues):
+    np.testing.assert_allclose(
+        decoy.benjamini_hochberg(np.array(pvalues)), scipy.stats.false_discovery_control(pvalues)
+    )
+
+
+@given(rngs, st.integers(1, 60), st.integers(1, 6), st.integers(1, 5))
+def test_refinement(rng, n, samples, radius):
+    study, *scores = np.where(rng.random((samples + 1, n)) < 0.1, np.nan, rng.uniform(-1, 1, (samples + 1, n)).round(4))
+    calls = np.flatnonzero((rng.random(n) < 0.2) & np.isfinite(study))
+    called, weights = rng.random((samples, n)) < 0.1, rng.uniform(0.2, 5, samples)
+    panel = refinement.Evidence(refinement.quantise(np.array(scores)), *map(np.copy, np.nonzero(called)), weights)
+    literal = [naive.refine(study, call, scores, list(map(np.flatnonzero, called)), weights, radius) for call in calls]
+    assert list(zip(*refinement.lmcc_peaks(study, calls, panel, radius))) == literal
 
 
 def test_shuffle_is_uniform_and_keeps_layers_and_gaps():

@@ -25,3 +25,23 @@ def test_a_map_without_domains(data):
 def test_an_independent_planted_map(data):
     _, domains = robustad.call_tads(data / "scoreboard" / "planted_5kb.cool")
     assert recovery(domains, robustad.read_table(data / "scoreboard" / "planted_5kb.truth.bed"), 5000)[2] >= 0.85
+
+
+def test_the_authors_panel_is_imported_on_their_bins(data, tmp_path):
+    folder = data / "parity" / "robustad"
+    panel = robustad.import_panel(folder / "panel.pkl", tmp_path / "panel.h5")
+    assert panel.samples.name.tolist() == ["sample1", "sample2", "sample3"]
+    for row, name in enumerate(panel.samples.name):
+        theirs = pd.read_csv(folder / f"{name}.boundary.bed", sep="\t", header=None)
+        scores, called = panel.sample(row).tracks["chrS"]
+        for side, column in enumerate((3, 5)):
+            assert (np.flatnonzero(called[side]) * 5000).tolist() == theirs[1][theirs[column + 1] > 0].tolist()
+            np.testing.assert_allclose(scores[side, theirs[1] // 5000] / 1e4, theirs[column], atol=6e-5)
+    assert robustad.call_boundaries(folder / "sample0.cool", panel=panel).left_support.max() == 3
+
+
+def test_a_panel_paints_nothing_onto_a_map_without_cohesin(data, tmp_path):
+    maps = sorted((data / "conditions_50kb").glob("*.cool"))
+    panel, name = robustad.build_panel(maps, tmp_path / "panel.h5"), "HCT116_auxin_washoff_20min"
+    study = data / "conditions_50kb" / f"{name}.cool"
+    assert len(robustad.call_tads(study, panel=panel, exclude=name)[1]) < 1.15 * len(robustad.call_tads(study)[1])

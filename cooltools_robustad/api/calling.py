@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,20 +13,26 @@ from .. import __version__
 from ..core.band import Band
 from ..core.boundaries import DECIMALS, Boundaries, find_boundaries
 from ..core.nesting import Domains, marks, nested_domains
+from ..core.refinement import Changes, refine, rescue
 from ..errors import warn
 from ..io.bedframes import Table, label
 from ..io.boundaries import SIDES, called_bins, check_bins, read_boundaries, regions_of
 from ..io.contacts import ContactMap, MapLike, open_map
+from ..io.layout import Layout
+from ..io.panel import Panel
 from ..io.regions import Region, RegionMap
-from ..options import MapOptions, MethodOptions, Options, RunOptions, split
-from ..settings import Settings
+from ..io.scored import ORIGIN
+from ..options import CallOptions, MapOptions, MethodOptions, Options, PanelOptions, RunOptions, split
+from ..settings import Settings, require
 from ..units import format_length
 from .parallel import map_regions
+from .refining import Reference, check_scoring, open_panel
 from .tables import boundaries_table, domains_table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_NEAR = 250_000
 NO_DOMAINS = Domains(np.empty(0, int), np.empty(0, int), np.empty(0), np.empty(0))
 
 
@@ -37,8 +44,16 @@ class Calls(NamedTuple):
     record: dict[str, Any]
 
 
+class RegionCalls(NamedTuple):
+    """The result in one region."""
+
+    boundaries: Boundaries
+    changes: Changes | None
+    domains: Domains
+
+
 def call_tads(
-    clr: MapLike, view_df: Table | None = None, **options: Unpack[Options]
+    clr: MapLike, view_df: Table | None = None, **options: Unpack[CallOptions]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Call boundaries and nested domains.
 
@@ -49,7 +64,7 @@ def call_tads(
     view_df
         Regions to call, each on its own. By default, whole chromosomes.
     **options
-        The shared map, method and run options.
+        The shared map, method, panel and run options.
 
     Returns
     -------
@@ -65,7 +80,7 @@ def call_tads(
     return run_calling(clr, view_df, options)[:2]
 
 
-def call_boundaries(clr: MapLike, view_df: Table | None = None, **options: Unpack[Options]) -> pd.DataFrame:
+def call_boundaries(clr: MapLike, view_df: Table | None = None, **options: Unpack[CallOptions]) -> pd.DataFrame:
     """Score every bin as a left and as a right boundary, and call the peaks that pass the FDR.
 
     Parameters
@@ -98,8 +113,8 @@ def call_domains(
     pandas.DataFrame
         ``chrom start end name score unmasked_score level parent kind region``.
     """
-    contacts, settings, run = prepare(clr, options)
     table = read_boundaries(boundaries)
+    contacts, settings, run = prepare(clr, options, refined="left_shift" in table)
     check_bins(table, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
     regions = contacts.regions(view_df) if view_df is not None else regions_of(table, contacts.genome)
     calls = called_bins(table, regions, settings.binsize)
@@ -108,11 +123,19 @@ def call_domains(
     return domains_table(contacts.genome, regions, [found.get(region, NO_DOMAINS) for region in regions])
 
 
-def prepare(clr: MapLike, options: Mapping[str, Any]) -> tuple[ContactMap, Settings, dict[str, Any]]:
+def prepare(
+    clr: MapLike, options: Mapping[str, Any], panel: Panel | None = None, refined: bool = False
+) -> tuple[ContactMap, Settings, dict[str, Any]]:
     """The opened map, the resolved settings and the run options."""
     reading, method, run = split(options, MapOptions, MethodOptions, RunOptions)
-    contacts = open_map(clr, **reading)
-    return contacts, Settings.resolve(contacts.genome.binsize, method, contacts.depth), run
+    contacts = open_map(clr, **reading, usual_binsize=panel.binsize if panel else None)
+    if panel is not None:
+        panel.layout.check(Layout.of(contacts.genome), contacts.reader.uri, f"the panel {panel}")
+    return (
+        contacts,
+        Settings.resolve(contacts.genome.binsize, method, contacts.depth, panel.settings if panel else None, refined),
+        run,
+    )
 
 
 def is_callable(part: RegionMap, settings: Settings) -> bool:
@@ -122,22 +145,31 @@ def is_callable(part: RegionMap, settings: Settings) -> bool:
 
 def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any], assemble: bool = True) -> Calls:
     """Call every region, reading each once."""
-    contacts, settings, run = prepare(clr, options)
-    regions = contacts.regions(view_df)
+    use, options = split(options, PanelOptions, Options)
+    panel = None if use.get("panel") is None else open_panel(use["panel"])
+    require(panel or not any(use.values()), "--exclude and --depth-weighted need a --panel.")
+    contacts, settings, run = prepare(clr, options, panel, refined=panel is not None)
+    genome, regions = contacts.genome, contacts.regions(view_df)
     parts = [contacts.part(region) for region in regions]
-    tasks = [(part, settings, assemble) for part in parts if is_callable(part, settings)]
-    done = dict(zip((task[0].region for task in tasks), map_regions(call_region, tasks, **run)))
-    skipped = ((Boundaries.none(np.isnan(part.weights)), NO_DOMAINS) for part in parts if part.region not in done)
-    boundaries, domains = zip(*(done.get(region) or next(skipped) for region in regions))
-    counts = {r.name: _counts(r, *done[r]) for r in regions if r in done and not done[r][0].is_bad.all()}
+    wanted, reference = [part for part in parts if is_callable(part, settings)], None
+    if panel is not None:
+        check_scoring(panel, contacts.reader.uri, settings.in_bp(), [p.region.chrom for p in wanted])
+        reference = Reference.choose(panel, use.get("exclude"), contacts.pairs if use.get("depth_weighted") else None)
+    results = map_regions(call_region, [(part, settings, assemble, reference) for part in wanted], **run)
+    done = dict(zip((part.region for part in wanted), results))
+    boundaries, changes, domains = zip(*(done.get(part.region) or _not_called(part) for part in parts))
+    counts = {r.name: _counts(r, done[r]) for r in done if not done[r].boundaries.is_bad.all()}
     record = {
         "version": __version__,
         "input": contacts.reader.uri,
-        "assembly": contacts.genome.assembly,
+        "assembly": genome.assembly,
+        "pairs": contacts.pairs,
         "clr_weight_name": options.get("clr_weight_name", "weight"),
         "settings": settings.in_bp(),
+        "panel": reference and reference.describe(),
         "regions": counts,
         "skipped_regions": [region.name for region in regions if region.name not in counts],
+        "chromsizes": dict(genome.chromsizes),
     }
     if not any(found.called.any() for found in boundaries):
         candidates = sum(int(np.isfinite(found.qvalues).sum()) for found in boundaries)
@@ -146,16 +178,28 @@ def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any],
             f"for {format_length(settings.binsize)} bins, try a coarser resolution such as "
             f"{format_length(4 * settings.binsize)}."
         )
-    genome = contacts.genome
-    return Calls(boundaries_table(genome, regions, boundaries), domains_table(genome, regions, domains), record)
+    added = [c or Changes.none(region.n_bins) for c, region in zip(changes, regions)] if panel else []
+    table = boundaries_table(genome, regions, boundaries, added)
+    table.attrs["robustad"] = json.dumps({key: record[key] for key in ORIGIN})  # pandas copies attrs at each step
+    return Calls(table, domains_table(genome, regions, domains), record)
 
 
-def call_region(part: RegionMap, settings: Settings, assemble: bool) -> tuple[Boundaries, Domains]:
+def call_region(part: RegionMap, settings: Settings, assemble: bool, reference: Reference | None = None) -> RegionCalls:
     """One region's trip from pixels to domains."""
     band = part.band(max(settings.max_window + 1, assemble * band_width(part, settings)), settings.ignore_diags)
-    found = find_boundaries(band, settings, part.region.rng(settings.seed))
+    found, decoys = find_boundaries(band, settings, part.region.rng(settings.seed))
+    changes = None
+    if reference is not None:
+        evidence = reference.read(part.region)
+        changes = refine(found, evidence, settings.panel_radius)
+        if settings.rescue:
+            rescue(found, changes, decoys, evidence, settings.panel_radius, settings.fdr)
     left, right = map(np.flatnonzero, found.called)
-    return found, assemble_domains(band, left, right, settings) if assemble else NO_DOMAINS
+    return RegionCalls(found, changes, assemble_domains(band, left, right, settings) if assemble else NO_DOMAINS)
+
+
+def _not_called(part: RegionMap) -> RegionCalls:
+    return RegionCalls(Boundaries.none(np.isnan(part.weights)), None, NO_DOMAINS)
 
 
 def band_width(part: RegionMap, settings: Settings) -> int:
@@ -167,12 +211,13 @@ def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: 
     """The nested domains between the given first and last bins."""
     if not (len(left) and len(right)):
         return NO_DOMAINS
+    near = min(max(_NEAR // settings.binsize, 15), settings.max_size)
     start, end, score, unmasked = nested_domains(
         band,
         *marks(left, right + 1),
         min_size=settings.min_size,
         max_size=min(settings.max_size, band.n_bins),
-        min_score=settings.min_score,
+        min_score=settings.min_score * (band.occupancy(near) if settings.scale_min_score else 1),
         gamma=settings.gamma,
         drop_ties=settings.drop_ties,
     )
@@ -183,12 +228,14 @@ def _assemble_region(part: RegionMap, left: np.ndarray, right: np.ndarray, setti
     return assemble_domains(part.band(band_width(part, settings), settings.ignore_diags), left, right, settings)
 
 
-def _counts(region: Region, found: Boundaries, domains: Domains) -> dict[str, Any]:
+def _counts(region: Region, result: RegionCalls) -> dict[str, Any]:
+    found, changes, domains = result
     return {
         "chrom": region.chrom,
         "first_bin": region.low,
         "bins": region.n_bins,
         **{f"{side}_candidates": int(np.isfinite(q).sum()) for side, q in zip(SIDES, found.qvalues)},
         **{f"{side}_calls": int(called.sum()) for side, called in zip(SIDES, found.called)},
+        **({"rescued": int(changes.rescued.sum())} if changes else {}),
         "domains": len(domains.start),
     }

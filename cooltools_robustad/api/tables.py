@@ -8,6 +8,7 @@ import pandas as pd
 from ..core.boundaries import Boundaries
 from ..core.hierarchy import hierarchy
 from ..core.nesting import Domains
+from ..core.refinement import Changes
 from ..io.boundaries import SIDES
 from ..io.genome import Genome
 from ..io.regions import Region
@@ -18,7 +19,16 @@ def by_side(template: str, tracks: Sequence[np.ndarray]) -> dict[str, np.ndarray
     return dict(zip(map(template.format, SIDES), np.concatenate(tracks, axis=1)))
 
 
-def boundaries_table(genome: Genome, regions: Sequence[Region], found: Sequence[Boundaries]) -> pd.DataFrame:
+def change_columns(changes: Sequence[Changes], binsize: int) -> dict[str, np.ndarray]:
+    """The columns that a panel adds."""
+    shift, support, rescued = zip(*changes)
+    in_bp = by_side("{}_shift", [bins * binsize for bins in shift])
+    return in_bp | by_side("{}_support", support) | by_side("is_{}_rescued", rescued)
+
+
+def boundaries_table(
+    genome: Genome, regions: Sequence[Region], found: Sequence[Boundaries], changes: Sequence[Changes] = ()
+) -> pd.DataFrame:
     """One row per bin. A bin that two regions share is listed with the first."""
     bins = [np.arange(region.n_bins) for region in regions]
     is_bad, scores, qvalues, called = zip(*found)
@@ -27,6 +37,7 @@ def boundaries_table(genome: Genome, regions: Sequence[Region], found: Sequence[
         **by_side("{}_score", scores),
         **by_side("{}_qvalue", qvalues),
         **by_side("is_{}_boundary", called),
+        **(change_columns(changes, genome.binsize) if changes else {}),
     )
     if any(a.chrom == b.chrom and a.high > b.low for a, b in zip(regions, regions[1:])):
         table = table.drop_duplicates(["chrom", "start"], ignore_index=True)

@@ -14,13 +14,14 @@ from . import console, options
 @options.reading
 @options.comparison
 @options.boundary_method
+@options.panel
 @options.run
 def boundaries(cool_path: str, output: str | None, view: str | None, **given: Any) -> None:
     """Score every bin as a left and a right boundary."""
     from ..api.calling import run_calling
     from ..io.output import staged, write_table
 
-    with staged(output, inputs=[cool_path, view]) as (path,):
+    with staged(output, inputs=[cool_path, view, given["panel"]]) as (path,):
         table, _, record = run_calling(cool_path, view, {**given, "progress": True}, assemble=False)
         write_table(table, path)
     console.say_skipped(record["skipped_regions"])

@@ -14,6 +14,7 @@ from . import console, options
 @options.reading
 @options.comparison
 @options.boundary_method
+@options.panel
 @options.domain_method
 @options.run
 def call(cool_path: str, prefix: str, view: str | None, **given: Any) -> None:
@@ -25,7 +26,7 @@ def call(cool_path: str, prefix: str, view: str | None, **given: Any) -> None:
     from ..io.output import staged, write_bed, write_json, write_table
 
     targets = [f"{prefix}.{end}" for end in ("boundaries.tsv", "domains.tsv", "domains.bed", "json")]
-    with staged(*targets, inputs=[cool_path, view]) as paths:
+    with staged(*targets, inputs=[cool_path, view, given["panel"]]) as paths:
         boundaries, domains, record = run_calling(cool_path, view, {**given, "progress": True})
         write_table(boundaries, paths[0])
         write_table(domains, paths[1])

@@ -54,6 +54,9 @@ def plain_messages() -> Iterator[None]:
 def say_boundaries(table: "pd.DataFrame") -> None:
     """Count the calls of a boundaries table."""
     say(f"Boundaries: {table['is_left_boundary'].sum()} left, {table['is_right_boundary'].sum()} right")
+    if "left_shift" in table:
+        moved = (table[["left_shift", "right_shift"]].abs() > 0).to_numpy().sum()
+        say(f"Panel: {moved} moved, {table[['is_left_rescued', 'is_right_rescued']].to_numpy().sum()} rescued")
 
 
 def say_domains(table: "pd.DataFrame") -> None:

@@ -1,6 +1,7 @@
 """``robustad demo``."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -16,8 +17,10 @@ _BINSIZE = 5000
 @click.option("-o", "--output", metavar="DIR", required=True, type=click.Path(path_type=Path), help="Folder to fill.")
 @click.pass_context
 def demo(ctx: click.Context, output: Path) -> None:
-    """Simulate a map, call it, plot it, and compare the calls with the truth."""
+    """Simulate a map, call it, plot it, and show what a panel adds to a shallow one."""
+    from ..api.panels import build_panel
     from ..api.simulate import recovery
+    from ..api.simulate import simulate as simulate_map
     from ..io.bedframes import read_table
 
     def run(command: click.Command, *words: object) -> None:
@@ -25,8 +28,8 @@ def demo(ctx: click.Context, output: Path) -> None:
         with command.make_context(command.name, list(map(str, words)), ctx) as inner:
             command.invoke(inner)
 
-    def report(what: str, prefix: Path, truth: Path, bins: int) -> None:
-        planted = read_table(truth)
+    def report(what: str, prefix: Path, bins: int) -> None:
+        planted = read_table(output / "demo.truth.bed")
         precision, recall, f1 = recovery(read_table(f"{prefix}.domains.bed"), planted, bins * _BINSIZE)
         found = f"found {recall:.0%} of {len(planted)} planted domains"
         click.echo(f"{what}: {found}; {precision:.0%} of calls are true (F1 {f1:.2f})")
@@ -36,5 +39,17 @@ def demo(ctx: click.Context, output: Path) -> None:
     run(simulate, "-o", deep, "--depth", "500M", "--dots", 0.5)
     run(call, f"{deep}.cool", "-o", deep)
     run(plot, f"{deep}.cool", deep, "chr1:2Mb-6Mb", "-o", f"{deep}.png")
+    shallow, reference = output / "shallow", output / "panel.h5"
+    run(simulate, "-o", shallow, "--depth", "62M", "--dots", 0.5)
+    console.say("\nSimulating related samples for a panel.")
+    with TemporaryDirectory() as folder:
+        related = [Path(folder, f"sample{i}.cool") for i in range(1, 7)]
+        for i, path in enumerate(related, 1):
+            simulate_map(path, sample=i, dots=0.5, drop=0.1, variation=0.2)
+        build_panel(related, reference)
+    run(call, f"{shallow}.cool", "-o", shallow)
+    run(call, f"{shallow}.cool", "--panel", reference, "-o", output / "refined")
     console.say("")
-    report("500M pairs, within one bin", deep, output / "demo.truth.bed", 1)
+    report("500M pairs, within one bin", deep, 1)
+    report("62M pairs, on the exact bins", shallow, 0)
+    report(f"62M pairs with a panel of {len(related)}, on the exact bins", output / "refined", 0)

@@ -78,8 +78,20 @@ boundary_method = group(
     click.option("--fdr", type=float, help="False discovery rate of the boundaries.  [default: 0.05]"),
     seed,
 )
+refinement = group(
+    click.option(
+        "--exclude", "--leave-out", "exclude", metavar="NAME", multiple=True, help="Panel sample to leave out."
+    ),
+    click.option("--depth-weighted", is_flag=True, help="Weight the samples by their read pairs."),
+    length("--panel-radius", "Reach of a sample's call, and of a move.  [default: 25kb, at least 2 bins]"),
+)
+panel = group(
+    click.option("--panel", metavar="PANEL", help="Reference panel that refines and rescues boundaries."),
+    refinement,
+    click.option("--rescue/--no-rescue", default=None, help="Test the panel's shared sites too.  [default: by preset]"),
+)
 domain_method = group(
-    click.option("--min-score", type=float, help="Least score of a domain.  [default: 0.15; less below 5 kb bins]"),
+    click.option("--min-score", type=float, help="Least score of a domain.  [default: 0.15, or less: see the method]"),
     length("--min-size", "Smallest domain.  [default: 50kb, at least 3 bins]"),
     length("--max-size", "Largest domain.  [default: 3Mb, at least 30 bins]"),
 )

@@ -54,6 +54,12 @@ class Band:
         """Which bins are not masked."""
         return np.isfinite(self.weights)
 
+    def occupancy(self, width: int) -> float:
+        """The share of the valid pixels that are not zero, on the first `width` diagonals."""
+        valid, width = self.valid, min(width, self.width, self.n_bins)
+        n_valid = sum(np.count_nonzero(valid[k:] & valid[: len(valid) - k]) for k in range(self.ignore_diags, width))
+        return self.starts[width] / max(n_valid, 1)
+
     def balanced(self, padding: int = 0) -> np.ndarray:
         """Balanced value of each stored pixel, followed by `padding` zeros."""
         values = np.zeros(len(self.counts) + padding, np.float32)

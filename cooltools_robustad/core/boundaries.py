@@ -61,12 +61,12 @@ class Scorer:
         return np.array(copies)
 
 
-def find_boundaries(band: Band, settings: Settings, rng: np.random.Generator) -> Boundaries:
-    """Score every bin, and give each peak its q-value."""
+def find_boundaries(band: Band, settings: Settings, rng: np.random.Generator) -> tuple[Boundaries, np.ndarray]:
+    """Score every bin, and give each peak its q-value. The decoys' tracks come second."""
     found = Boundaries.none(~band.valid)
     scorer = Scorer(band, settings)
     if not scorer.scorable.any():
-        return found
+        return found, np.empty(0)
     found.scores[:] = scorer.scores()
     decoys = scorer.decoy_scores(rng)
     heights = np.concatenate([track[find_peaks(track, settings.min_distance)] for track in decoys])
@@ -74,4 +74,4 @@ def find_boundaries(band: Band, settings: Settings, rng: np.random.Generator) ->
         peaks = find_peaks(track, settings.min_distance)
         qvalues[peaks] = decoy.qvalues(track[peaks], heights, len(decoys)).round(DECIMALS)
     found.called[:] = found.qvalues <= settings.fdr
-    return found
+    return found, decoys

@@ -55,3 +55,11 @@ def qvalues(target: np.ndarray, decoy: np.ndarray, copies: int) -> np.ndarray:
     q = np.empty(len(target))
     q[order] = np.minimum(np.minimum.accumulate(fdr), 1)
     return q
+
+
+def benjamini_hochberg(pvalues: np.ndarray) -> np.ndarray:
+    """Q-values. scipy's version takes longer to import than a genome takes to call."""
+    order = np.argsort(-pvalues)
+    q = np.empty(len(pvalues))
+    q[order] = np.minimum.accumulate(pvalues[order] * len(q) / np.arange(len(q), 0, -1))
+    return q

@@ -75,11 +75,11 @@ def read_intervals(table: Table, role: str) -> pd.DataFrame:
     return frame.assign(start=start, end=end).drop(columns=["chrom2", "start2", "end2"])
 
 
-def check_names(names: pd.Series, known: pd.Series | list[str], what: str, other: str) -> None:
+def check_names(names: pd.Series | list[str], known: pd.Series | list[str], what: str, other: str) -> None:
     """Refuse two sets of chromosome names that cannot be of one genome."""
     ours, theirs = list(dict.fromkeys(pd.Series(names).unique())), list(dict.fromkeys(known))
     respelled = {name.lower().removeprefix("chr") for name in theirs}
-    strangers = [name for name in ours if name not in set(theirs)]
+    strangers = sorted(set(ours) - set(theirs), key={name: i for i, name in enumerate(ours)}.__getitem__)
     misspelled = [name for name in strangers if name.lower().removeprefix("chr") in respelled]
     if theirs and (misspelled or (ours and len(strangers) == len(ours))):
         raise InputError(

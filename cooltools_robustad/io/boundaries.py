@@ -11,6 +11,8 @@ from .regions import Region
 
 SIDES = ("left", "right")
 CALLS = ["is_left_boundary", "is_right_boundary"]
+SCORES = ["left_score", "right_score"]
+QVALUES = ["left_qvalue", "right_qvalue"]
 _TRUTH = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False, "nan": False}
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 import cooler
+import h5py
 import numpy as np
 
 from ..errors import InputError, some
@@ -67,18 +68,30 @@ class ContactMap:
 MapLike: TypeAlias = cooler.Cooler | str | os.PathLike | ContactMap
 
 
+def is_map(source: object) -> bool:
+    """Whether `source` is a contact map, as against a table."""
+    if not isinstance(source, str | os.PathLike):
+        return isinstance(source, MapLike)
+    name = os.fspath(source)
+    return "::" in name or name.lower().endswith(("cool", ".hic")) or h5py.is_hdf5(name)
+
+
 def open_map(
     clr: MapLike,
     clr_weight_name: str | None = "weight",
     resolution: Length | None = None,
     balance: bool = False,
     divisive_weights: bool | None = None,
+    usual_binsize: int | None = None,
 ) -> ContactMap:
-    """Open a map and settle its weights. The options are those of `MapOptions`."""
+    """Open a map and settle its weights. The options are those of `MapOptions`.
+
+    `usual_binsize`, such as a panel's, picks among several resolutions if the user has not.
+    """
     if isinstance(clr, ContactMap):
         return clr
     binsize = None if resolution is None else parse_length(resolution, "--resolution")
-    reader = CoolReader(clr if isinstance(clr, cooler.Cooler) else open_cooler(os.fspath(clr), binsize))
+    reader = CoolReader(clr if isinstance(clr, cooler.Cooler) else open_cooler(os.fspath(clr), binsize, usual_binsize))
     pick_resolution(reader.uri, [reader.binsize], binsize)
     genome = Genome(reader.chromsizes, reader.binsize, reader.assembly)
     if not clr_weight_name:

@@ -1,6 +1,5 @@
 """Pixels and weights from a cooler."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +8,8 @@ import cooler
 import h5py
 import numpy as np
 
-from ..errors import InputError, some
-from .hdf5 import read_slice
+from ..errors import InputError, reason, some
+from .hdf5 import Slicer
 
 BLOCK_PIXELS = 1_000_000
 
@@ -32,15 +31,16 @@ class Column(NamedTuple):
     converged: bool
 
 
-def pick_resolution(path: str, available: list[int], resolution: int | None) -> int:
-    """The resolution to read from a file that holds those `available`."""
+def pick_resolution(path: str, available: list[int], resolution: int | None, usual: int | None = None) -> int:
+    """The resolution to read from a file that holds those `available`; unless one is asked for, the `usual`."""
+    resolution = resolution or (usual if usual in available else None)
     if resolution in available or (resolution is None and len(available) == 1):
         return resolution or available[0]
     problem = f"has no resolution of {resolution} bp" if resolution else "holds several resolutions"
     raise InputError(f"{path} {problem}. Pick one with --resolution: {some(sorted(available), 30)}.")
 
 
-def open_cooler(uri: str, resolution: int | None) -> cooler.Cooler:
+def open_cooler(uri: str, resolution: int | None, usual: int | None = None) -> cooler.Cooler:
     """Open a ``.cool``, a ``path::group`` or one resolution of an ``.mcool``."""
     path, group = cooler.util.parse_cooler_uri(uri)
     path = str(Path(path).absolute())  # for workers that start elsewhere
@@ -48,14 +48,13 @@ def open_cooler(uri: str, resolution: int | None) -> cooler.Cooler:
         with h5py.File(path, "r") as file:
             available = [int(name) for name in file.get("resolutions", ()) if name.isdigit()]
             if group == "/" and available and "pixels" not in file:
-                group = f"/resolutions/{pick_resolution(path, available, resolution)}"
+                group = f"/resolutions/{pick_resolution(path, available, resolution, usual)}"
             if f"{group}/pixels" not in file:
                 hint = f" Its resolutions are {some(sorted(available), 30)}." if available else ""
                 raise InputError(f"{path} has no cooler at {group!r}.{hint}")
         return cooler.Cooler(f"{path}::{group}")
     except (OSError, KeyError) as error:
-        reason = os.strerror(code) if (code := getattr(error, "errno", None)) else error
-        raise InputError(f"Cannot read {path} as a cooler; is it whole, and HDF5? ({reason})") from error
+        raise InputError(f"Cannot read {path} as a cooler; is it whole, and HDF5? ({reason(error)})") from error
 
 
 class CoolReader:
@@ -100,12 +99,12 @@ class CoolReader:
         with self.clr.open("r") as group:
             origin = int(group["indexes/chrom_offset"][list(self.chromsizes).index(chrom)]) + low
             starts = group["indexes/bin1_offset"][origin : origin + high - low + 1].astype(np.int64)
-            columns, counts = group["pixels/bin2_id"], group["pixels/count"]
-            if (np.diff(starts) < 0).any() or starts[-1] > len(columns) or len(starts) != high - low + 1:
+            columns, counts = Slicer(group["pixels/bin2_id"]), Slicer(group["pixels/count"])
+            if (np.diff(starts) < 0).any() or starts[-1] > columns.shape[0] or len(starts) != high - low + 1:
                 raise OSError("its index does not match its pixels")
             cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_PIXELS)[1:])
             cuts = np.unique(np.r_[0, cuts, high - low])
             for first, last in zip(cuts, cuts[1:]):
                 span = int(starts[first]), int(starts[last])
-                values = read_slice(columns, *span, np.int32), read_slice(counts, *span, np.float32)
+                values = columns.read(*span, np.int32), counts.read(*span, np.float32)
                 yield Block(starts[first : last + 1] - span[0], *values, origin)

@@ -13,19 +13,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, reason
 
 _ROWS_AT_ONCE = 250_000
+
+
+def check_writable(target: str | os.PathLike, inputs: Iterable[Any] = ()) -> Path:
+    """Refuse a name that cannot be written, or that is one of the `inputs`. Returns a free name beside it."""
+    final = Path(target).resolve()
+    if final.is_dir() or final in {Path(os.fspath(path).partition("::")[0]).resolve() for path in inputs if path}:
+        raise InputError(f"Cannot write {target}: it is a folder, an input or another output. Change -o.")
+    temporary = final.with_name(f".{secrets.token_hex(4)}.tmp{final.suffix}")
+    try:
+        temporary.touch(exist_ok=False)
+        temporary.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {reason(error)}. Its folder must exist and be writable.") from error
+    return temporary
 
 
 @contextmanager
 def staged(*targets: str | os.PathLike | None, inputs: Iterable[Any] = ()) -> Iterator[list[Any]]:
     """Yield a temporary path for each target, and rename them all once the block has succeeded.
 
-    The temporary files are made on entry, so an unwritable folder is found before the work. None stays
-    None, and a pipe or device is written directly. No target may be one of the `inputs`.
+    Each is checked on entry, so an unwritable folder is found before the work. None stays None, and a pipe
+    or device is written directly.
     """
-    sources = {Path(os.fspath(path).partition("::")[0]).resolve() for path in inputs if path}
     moves: dict[Path, Path] = {}
     paths: list[Path | None] = []
     try:
@@ -34,17 +47,8 @@ def staged(*targets: str | os.PathLike | None, inputs: Iterable[Any] = ()) -> It
             if path is None or (path.exists() and not path.is_file() and not path.is_dir()):
                 paths.append(path)
                 continue
-            final = path.resolve()
-            if final in sources or final in moves.values() or final.is_dir():
-                raise InputError(f"Cannot write {path}: it is a folder, an input or another output. Change -o.")
-            temporary = final.with_name(f".{secrets.token_hex(4)}.tmp{final.suffix}")
-            try:
-                temporary.touch(exist_ok=False)
-            except OSError as error:
-                raise InputError(
-                    f"Cannot write {path}: {error.strerror}. Its folder must exist and be writable."
-                ) from error
-            moves[temporary] = final
+            temporary = check_writable(path, [*inputs, *moves.values()])
+            moves[temporary] = path.resolve()
             paths.append(temporary)
         try:
             yield paths
@@ -55,8 +59,7 @@ def staged(*targets: str | os.PathLike | None, inputs: Iterable[Any] = ()) -> It
             raise
         except OSError as error:
             names = ", ".join(os.fspath(target) for target in targets if target) or "the output"
-            reason = os.strerror(error.errno) if error.errno else error
-            raise OSError(f"Cannot write {names}: {reason}.") from error
+            raise OSError(f"Cannot write {names}: {reason(error)}.") from error
         for temporary, final in moves.items():
             temporary.replace(final)
     finally:

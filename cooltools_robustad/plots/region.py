@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from ..api.tables import hierarchy_columns
 from ..io.bedframes import Table, check_on_genome, label, read_intervals
-from ..io.boundaries import CALLS, check_bins, read_boundaries
+from ..io.boundaries import CALLS, SCORES, check_bins, read_boundaries
 from ..io.contacts import ContactMap, MapLike, open_map
 from ..options import MapOptions
 from ..units import Length, format_length, parse_length
@@ -65,7 +65,7 @@ def plot_region(
     reach = reach if max_distance is None else min(parse_length(max_distance, "--max-distance") or 1, span)
     heights = [0.8 * _INCHES * reach / span / 2]
     if boundaries is not None:
-        scores = read_boundaries(boundaries, [*CALLS, "left_score", "right_score"])
+        scores = read_boundaries(boundaries, [*CALLS, *SCORES])
         check_bins(scores, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
         heights += [0.5, 0.5]
     with styled():
