@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from .api.calling import call_boundaries, call_domains, call_tads
+    from .api.multiscale import call_multiscale
     from .api.panels import add_to_panel, build_panel, import_panel
     from .api.refining import refine_boundaries
     from .api.simulate import simulate
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
     from .io.bedframes import read_table
     from .io.panel import Panel
     from .plots.region import plot_region
+    from .plots.scales import plot_scales
 
 _HOMES = {
     "api.calling": ("call_boundaries", "call_domains", "call_tads"),
+    "api.multiscale": ("call_multiscale",),
     "api.panels": ("add_to_panel", "build_panel", "import_panel"),
     "api.refining": ("refine_boundaries",),
     "api.simulate": ("simulate",),
@@ -27,6 +30,7 @@ _HOMES = {
     "io.bedframes": ("read_table",),
     "io.panel": ("Panel",),
     "plots.region": ("plot_region",),
+    "plots.scales": ("plot_scales",),
 }
 __all__ = [
     "InputError",
@@ -37,9 +41,11 @@ __all__ = [
     "build_panel",
     "call_boundaries",
     "call_domains",
+    "call_multiscale",
     "call_tads",
     "import_panel",
     "plot_region",
+    "plot_scales",
     "read_table",
     "refine_boundaries",
     "simulate",

@@ -48,7 +48,11 @@ class MethodOptions(TypedDict, total=False):
     seed: int | None
 
 
-class Options(MapOptions, RunOptions, MethodOptions, total=False):
+class MapRunOptions(MapOptions, RunOptions, total=False):
+    """The options of any run over a map."""
+
+
+class Options(MapRunOptions, MethodOptions, total=False):
     """The options of any scoring run."""
 
 

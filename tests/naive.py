@@ -84,3 +84,27 @@ def refine(study, call, panel_scores, panel_calls, weights, radius):
 
     near = [j for j in range(len(study)) if abs(j - call) <= radius and not np.isnan(study[j])]
     return max(near, key=mean) if matched else call, len(matched)
+
+
+def armatus(m, gamma, min_samples, min_size=2):
+    """Every admissible domain set with its total quality, best first. Gaps but the first have two bins or more."""
+    n = len(m)
+
+    def s(k, end):
+        return np.triu(m[k:end, k:end]).sum() / (end - k) ** gamma
+
+    mu = {d: np.mean([s(k, k + d) for k in range(n - d + 1)]) for d in range(min_size, n + 2 - min_samples)}
+    q = {(k, k + d): s(k, k + d) - mu[d] for d in mu for k in range(n - d + 1) if s(k, k + d) - mu[d] > 1e-9}
+
+    def sets(at):
+        if at == 0 or n - at != 1:
+            yield ()
+        for k, end in q:
+            if k >= at and (at == 0 or k - at != 1):
+                yield from (((k, end), *rest) for rest in sets(end))
+
+    return sorted(((sum(q[d] for d in found), found) for found in sets(0) if found), reverse=True)
+
+
+def heaviest_disjoint(weights, at=0):
+    return max((w + heaviest_disjoint(weights, end) for (start, end), w in weights.items() if start >= at), default=0)

@@ -45,3 +45,20 @@ def test_a_panel_paints_nothing_onto_a_map_without_cohesin(data, tmp_path):
     panel, name = robustad.build_panel(maps, tmp_path / "panel.h5"), "HCT116_auxin_washoff_20min"
     study = data / "conditions_50kb" / f"{name}.cool"
     assert len(robustad.call_tads(study, panel=panel, exclude=name)[1]) < 1.15 * len(robustad.call_tads(study)[1])
+
+
+@pytest.mark.parametrize(
+    ("name", "cool"),
+    [("K562_chr22_10kb", "K562.hg38.chr22.10kb"), ("GM12878_chr20_25kb", "GM12878_rep.hg19.chr20.25kb")],
+)
+def test_armatus_gives_the_authors_domains(data, name, cool):
+    def theirs(part):
+        table = robustad.read_table(data / "parity" / "armatus" / f"{name}.{part}.txt")
+        return set(zip(table.start, table.end + 1))
+
+    consensus, ensemble = robustad.call_multiscale(data / "maps" / f"{cool}.cool", preset="reference")
+    assert ensemble.gamma.nunique() == 11
+    for gamma, ours in ensemble.groupby("gamma"):
+        assert set(zip(ours.start, ours.end)) == theirs(f"gamma.{gamma:g}.0")
+    chosen = theirs("consensus")
+    assert consensus.persistence.sum() == sum(span in chosen for span in zip(ensemble.start, ensemble.end))

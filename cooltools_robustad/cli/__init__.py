@@ -7,7 +7,7 @@ import click
 
 from .. import __version__
 
-_COMMANDS = ("call", "boundaries", "refine", "domains", "panel", "plot", "simulate", "demo")
+_COMMANDS = ("call", "boundaries", "refine", "domains", "panel", "armatus", "plot", "simulate", "demo")
 
 
 class _LazyGroup(click.Group):

@@ -62,6 +62,12 @@ run = group(click.option("-p", "--nproc", default=1, show_default=True, help="Nu
 reading = group(
     length("--resolution", "Bin size to read from a file that holds several."),
     click.option("--clr-weight-name", default="weight", show_default=True, help="Weight column; '' for raw counts."),
+    click.option("--balance", is_flag=True, help="Balance in memory instead; the file is not changed."),
+    click.option(
+        "--divisive-weights/--multiplicative-weights",
+        default=None,
+        help="How the weights apply.  [default: whichever flattens the coverage]",
+    ),
 )
 seed = click.option("--seed", type=int, help="Seed of the random numbers.  [default: 0]")
 comparison = group(

@@ -1,7 +1,8 @@
 """Checked bedframes, from files or from the caller's dataframes."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -17,6 +18,17 @@ Table: TypeAlias = pd.DataFrame | str | os.PathLike
 def label(table: Table, role: str) -> str:
     """How a message refers to `table`."""
     return role if isinstance(table, pd.DataFrame) else os.fspath(table)
+
+
+def named_tables(tables: Table | Sequence[Table] | Mapping[str, Table], role: str) -> dict[str, Table]:
+    """Tables by name: the keys given, else the files' short names if those differ, else `role` and a number."""
+    if isinstance(tables, Mapping):
+        return {str(name): table for name, table in tables.items()}
+    listed = [tables] if isinstance(tables, pd.DataFrame | str | os.PathLike) else list(tables)
+    full = [label(table, f"{role} {i}" if len(listed) > 1 else role) for i, table in enumerate(listed, 1)]
+    short = [re.sub(r"\.(bed|bedpe|tsv|txt|csv|narrowPeak)(\.gz)?$", "", Path(name).name) for name in full]
+    numbered = [f"{name} ({i})" for i, name in enumerate(short, 1)]
+    return dict(zip(next(names for names in (short, full, numbered) if len(set(names)) == len(names)), listed))
 
 
 def read_table(table: Table, role: str = "The table") -> pd.DataFrame:

@@ -6,6 +6,7 @@ import pandas as pd
 from ..errors import InputError, some
 from ..units import format_length
 from .bedframes import Table, check_on_genome, label, read_table
+from .contacts import ContactMap
 from .genome import Genome
 from .regions import Region
 
@@ -31,6 +32,16 @@ def read_boundaries(table: Table, needs: list[str] = CALLS) -> pd.DataFrame:
             frame[column] = truth.astype(bool)
     for column in (c for c in needs if c.endswith("_score") and frame[c].dtype.kind not in "fi" and len(frame)):
         raise InputError(f"{name}: {column} must hold numbers, written with a decimal point.")
+    return frame
+
+
+def read_insulation(table: Table, contacts: ContactMap) -> pd.DataFrame:
+    """Read a ``cooltools insulation`` table that lies on the map's bins."""
+    name, frame = label(table, "The insulation table"), read_boundaries(table, [])
+    scores = frame.filter(like="log2_insulation_score_")
+    if not scores.shape[1] or any(dtype.kind not in "fi" for dtype in scores.dtypes):
+        raise InputError(f"{name} has no numeric log2_insulation_score column. Give a 'cooltools insulation' table.")
+    check_bins(frame, contacts.genome, name, contacts.reader.uri)
     return frame
 
 

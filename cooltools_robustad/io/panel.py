@@ -99,7 +99,7 @@ class Panel:
         """The left and right tracks of samples `rows` over one region."""
         _, chrom, low, high = region
         scores = np.full((2, len(rows), high - low), MISSING, np.int16)
-        sample, sides, bins = np.empty((3, 0), np.int32)
+        sample, sides, bins = np.empty((3, 0), int)
         if chrom in self.scored:
             with self._open() as file:
                 stored, calls = (Slicer(file[f"{self.scored[chrom]}/{name}"]) for name in ("scores", "calls"))
@@ -108,8 +108,8 @@ class Panel:
                     scores[side, i, : end - low] = stored.read(low, end, np.int16, (rows[i], side))
                 sample, sides, bins = (calls.read(0, calls.shape[1], np.int32, (row,)) for row in range(3))
         wanted = np.isin(sample, rows, kind="table") & (bins >= low) & (bins < high)
-        sample, sides, bins = np.searchsorted(rows, sample[wanted]), sides[wanted], bins[wanted].astype(int) - low
-        return [Evidence(scores[side], sample[sides == side], bins[sides == side], weights) for side in (0, 1)]
+        sample, sides, at = np.searchsorted(rows, sample[wanted]), sides[wanted], bins[wanted].astype(int) - low
+        return [Evidence(scores[side], sample[sides == side], at[sides == side], weights) for side in (0, 1)]
 
     def sample(self, row: int) -> Sample:
         """All of one sample."""

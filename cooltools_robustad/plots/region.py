@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
@@ -9,21 +11,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from ..api.tables import hierarchy_columns
-from ..io.bedframes import Table, check_on_genome, label, read_intervals
-from ..io.boundaries import CALLS, SCORES, check_bins, read_boundaries
+from ..io.bedframes import Table, check_on_genome, label, named_tables, read_intervals
+from ..io.boundaries import CALLS, SCORES, check_bins, read_boundaries, read_insulation
 from ..io.contacts import ContactMap, MapLike, open_map
 from ..options import MapOptions
-from ..units import Length, format_length, parse_length
-from .style import LEVEL_COLOURS, SIDE_COLOURS, styled
-from .triangle import MB, Window, draw_domains, draw_map
+from ..units import Length
+from .scales import best_solutions, draw_scales
+from .style import INCHES, LEVEL_COLOURS, SIDE_COLOURS, styled
+from .triangle import MB, Window, draw_domains, draw_map, label_map
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-_INCHES = 7.2
 
 
 def plot_region(
@@ -32,11 +32,15 @@ def plot_region(
     boundaries: Table | None = None,
     domains: Table | None = None,
     *,
+    ensemble: Table | None = None,
+    insulation: Table | None = None,
+    peaks: Table | Sequence[Table] | Mapping[str, Table] = (),
+    compare: Table | None = None,
     max_distance: Length | None = None,
     title: str | None = None,
     **options: Unpack[MapOptions],
 ) -> Figure:
-    """Draw a region as a rotated map, with domains by level, over the two score tracks.
+    """Draw a region as a rotated map, with domains by level, over tracks.
 
     Parameters
     ----------
@@ -46,6 +50,14 @@ def plot_region(
         ``"chr1:2Mb-5Mb"`` or ``(chrom, start, end)``.
     boundaries, domains
         Tables from `call_tads`; `domains` may be any BED.
+    ensemble
+        From `call_multiscale`: its domains are drawn against gamma.
+    insulation
+        From ``cooltools.insulation``.
+    peaks
+        Intervals, or several sets of them, to mark by strand.
+    compare
+        A second set of domains, to outline with dashes.
     max_distance
         The farthest contacts shown. By default, enough for the domains in view.
     title
@@ -59,55 +71,74 @@ def plot_region(
     """
     contacts = open_map(clr, **options)
     window = Window.parse(region, contacts.genome)
-    span = window.end - window.start
-    shown = _intervals(domains, "The domains", contacts, window)
-    reach = int(np.clip(1.15 * (shown["end"] - shown["start"]).to_numpy().max(initial=0), span / 3, span * 0.7))
-    reach = reach if max_distance is None else min(parse_length(max_distance, "--max-distance") or 1, span)
-    heights = [0.8 * _INCHES * reach / span / 2]
+    shown, others = (in_view(table, "The domains", contacts, window) for table in (domains, compare))
+    reach = window.reach(shown, max_distance)
+    tracks: list[tuple[float, Callable[[Axes], None]]] = []
     if boundaries is not None:
         scores = read_boundaries(boundaries, [*CALLS, *SCORES])
         check_bins(scores, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
-        heights += [0.5, 0.5]
+        tracks += [(0.5, partial(_draw_scores, table=window.select(scores), side=side)) for side in SIDE_COLOURS]
+    if ensemble is not None:
+        scales = in_view(best_solutions(ensemble), "The ensemble", contacts, window)
+        tracks.append((1.2, partial(draw_scales, domains=scales)))
+    if insulation is not None:
+        tracks.append((0.6, partial(_draw_insulation, table=window.select(read_insulation(insulation, contacts)))))
+    for name, table in named_tables(peaks, "peaks").items():
+        tracks.append((0.25, partial(_draw_peaks, peaks=in_view(table, name, contacts, window), name=name)))
+    heights = [window.inches(reach), *(height for height, _ in tracks)]
     with styled():
-        size = (_INCHES, sum(heights) + 0.12 * len(heights) + 0.85)
+        size = (INCHES, sum(heights) + 0.12 * len(heights) + 0.85)
         figure, grid = plt.subplots(len(heights), sharex=True, squeeze=False, figsize=size, height_ratios=heights)
-        top, *tracks = grid[:, 0]
+        top, *below = grid[:, 0]
         image = draw_map(top, contacts, window, reach)
-        bar = figure.colorbar(image, top.inset_axes((1.015, 0, 0.015, 1)), label="Contacts")
-        bar.ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-        bar.ax.yaxis.set_minor_formatter(NullFormatter())
         last = len(LEVEL_COLOURS) - 1
-        for level, rows in shown.groupby(shown["level"].clip(upper=last)):
+        levels = np.minimum(hierarchy_columns(shown.assign(name=""))["level"], last)
+        for level, rows in shown.groupby(levels):
             draw_domains(top, rows, color=LEVEL_COLOURS[level], label=f"level {level}" + "+" * (level == last))
-        top.set(xlim=(window.start / MB, window.end / MB), ylim=(0, reach / MB), ylabel="Distance (Mb)")
-        default = f"{window.chrom}:{window.start:,}-{window.end:,}, {format_length(contacts.genome.binsize)} bins"
-        figure.suptitle(default if title is None else title, fontsize=9)
-        if len(shown):
-            top.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=6, borderaxespad=0)
-        if boundaries is not None:
-            _draw_scores(tracks, window.select(scores))
+        if compare is not None:
+            draw_domains(top, others, color="k", ls="--", lw=0.7, label=next(iter(named_tables(compare, "second set"))))
+        top.set_ylim(0, reach / MB)
+        for ax, (_, draw) in zip(below, tracks):
+            draw(ax)
+        label_map(top, image, window, contacts.genome.binsize, title)
         grid[-1, 0].set_xlabel(f"{window.chrom} (Mb)")
         figure.align_ylabels()
     return figure
 
 
-def _intervals(table: Table | None, role: str, contacts: ContactMap, window: Window) -> pd.DataFrame:
-    """The intervals in view, with their levels."""
+def in_view(table: Table | None, role: str, contacts: ContactMap, window: Window) -> pd.DataFrame:
+    """The intervals of `table` that the window shows."""
     if table is None:
-        return pd.DataFrame({"start": [], "end": [], "level": []}, dtype=int)
+        return pd.DataFrame({"chrom": [], "start": [], "end": []}, dtype=int)
     frame, genome = read_intervals(table, role), contacts.genome
     check_on_genome(frame, genome.chromsizes, label(table, role), contacts.reader.uri, slack=genome.binsize)
-    frame = window.select(frame)
-    return frame.assign(level=hierarchy_columns(frame.assign(name=""))["level"])
+    return window.select(frame)
 
 
-def _draw_scores(axes: list[Axes], table: pd.DataFrame) -> None:
-    x = (table["start"] + table["end"]) / 2 / MB
-    axes[1].sharey(axes[0])
-    for ax, (side, colour) in zip(axes, SIDE_COLOURS.items()):
-        score, called = table[f"{side}_score"], table[f"is_{side}_boundary"]
-        ax.axhline(0, color="0.7", lw=0.5)
-        ax.plot(x, score, color=colour, lw=0.8)
-        ax.plot(x[called], score[called], ">" if side == "left" else "<", color=colour, ms=3.5, mec="k", mew=0.4)
-        ax.set_ylabel(f"{side.capitalize()}\nscore")
-        ax.margins(y=0.15)
+def _middle(table: pd.DataFrame) -> pd.Series:
+    return (table["start"] + table["end"]) / 2 / MB
+
+
+def _draw_scores(ax: Axes, table: pd.DataFrame, side: str) -> None:
+    x, score, called, colour = _middle(table), table[f"{side}_score"], table[f"is_{side}_boundary"], SIDE_COLOURS[side]
+    ax.axhline(0, color="0.7", lw=0.5)
+    ax.plot(x, score, color=colour, lw=0.8)
+    ax.plot(x[called], score[called], ">" if side == "left" else "<", color=colour, ms=3.5, mec="k", mew=0.4)
+    both = np.nan_to_num(table[SCORES].to_numpy(float))
+    ax.set(ylabel=f"{side.capitalize()}\nscore", ylim=(both.min(initial=0) - 0.05, 1.2 * both.max(initial=0.1)))
+
+
+def _draw_insulation(ax: Axes, table: pd.DataFrame) -> None:
+    for i, (column, track) in enumerate(table.filter(like="log2_insulation_score_").items()):
+        ax.plot(_middle(table), track, lw=0.8, color=f"C{i}", label=f"{column.rpartition('_')[2]} bp")
+    ax.set_ylabel("log2\ninsulation")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize=6, handlelength=1)
+
+
+def _draw_peaks(ax: Axes, peaks: pd.DataFrame, name: str) -> None:
+    strand = peaks.get("strand", pd.Series(".", peaks.index))
+    kinds = {">": (strand == "+", SIDE_COLOURS["left"], 1), "<": (strand == "-", SIDE_COLOURS["right"], -1)}
+    for marker, (rows, colour, y) in (kinds | {"|": (~strand.isin(["+", "-"]), "0.3", 0)}).items():
+        ax.plot(_middle(peaks[rows]), np.full(rows.sum(), y), marker, color=colour, ms=4)
+    ax.set(ylim=(-2.2, 2.2), yticks=[])
+    ax.text(1.01, 0.5, name[:22], transform=ax.transAxes, va="center", fontsize=6)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from ..errors import some
 from ..settings import require
 
+INCHES = 7.2
 SIDE_COLOURS = {"left": "#0072B2", "right": "#D55E00"}
 LEVEL_COLOURS = ("#0072B2", "#009E73", "#7B3294", "#000000")  # the last serves all higher levels
 _STYLE: Any = {

@@ -9,13 +9,15 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.image import AxesImage
+from matplotlib.ticker import FuncFormatter, NullFormatter
 from matplotlib.transforms import Affine2D
 
 from ..errors import some
 from ..io.contacts import ContactMap
 from ..io.genome import Genome
 from ..settings import require
-from ..units import format_length, parse_length
+from ..units import Length, format_length, parse_length
+from .style import INCHES
 
 MB = 1e6
 MOST_BINS = 4000
@@ -50,6 +52,20 @@ class Window(NamedTuple):
         )
         return cls(chrom, start, end)
 
+    def reach(self, domains: pd.DataFrame, max_distance: Length | None) -> int:
+        """The farthest contacts to show: those asked for, or enough for `domains`."""
+        span = self.end - self.start
+        if max_distance is not None:
+            return min(parse_length(max_distance, "--max-distance") or 1, span)
+        return (
+            int(np.clip(1.15 * (domains["end"] - domains["start"]).to_numpy().max(initial=0), span / 3, span * 0.7))
+            or 1
+        )
+
+    def inches(self, reach: int) -> float:
+        """The height at which a map's pixels are square."""
+        return 0.8 * INCHES * reach / (self.end - self.start) / 2
+
     def select(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows that overlap the window."""
         return frame[(frame["chrom"] == self.chrom) & (frame["end"] > self.start) & (frame["start"] < self.end)]
@@ -82,6 +98,18 @@ def draw_map(ax: Axes, contacts: ContactMap, window: Window, reach: int, sign: i
         interpolation="nearest",
         aspect="auto",
     )
+
+
+def label_map(ax: Axes, image: AxesImage, window: Window, binsize: int, title: str | None) -> None:
+    """Add the colour bar, the legend and the title."""
+    bar = ax.figure.colorbar(image, ax.inset_axes((1.015, 0, 0.015, 1)), label="Contacts")
+    bar.ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    bar.ax.yaxis.set_minor_formatter(NullFormatter())
+    ax.set(xlim=(window.start / MB, window.end / MB), ylabel="Distance (Mb)")
+    default = f"{window.chrom}:{window.start:,}-{window.end:,}, {format_length(binsize)} bins"
+    ax.figure.suptitle(default if title is None else title, fontsize=9)
+    if ax.get_legend_handles_labels()[0]:
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=6, borderaxespad=0)
 
 
 def draw_domains(ax: Axes, domains: pd.DataFrame, sign: int = 1, **style: Any) -> None:
