@@ -62,3 +62,17 @@ def test_armatus_gives_the_authors_domains(data, name, cool):
         assert set(zip(ours.start, ours.end)) == theirs(f"gamma.{gamma:g}.0")
     chosen = theirs("consensus")
     assert consensus.persistence.sum() == sum(span in chosen for span in zip(ensemble.start, ensemble.end))
+
+
+@pytest.mark.parametrize("name", ["maps/GM12878_rep.hg19.chr20.25kb.cool", "scoreboard/GM12878_10kb.full.cool"])
+def test_calls_agree_with_outside_evidence(data, name):
+    domains, evidence = robustad.call_tads(data / name)[1], data / "evidence" / "hg19"
+    shifted = domains.assign(start=domains.start + 150_000, end=domains.end + 150_000)
+    for factor in ("RAD21_peaks", "SMC3_peaks", "CTCF_peaks_stranded"):
+        ours, control = (robustad.peak_enrichment(d, evidence / f"GM12878_{factor}.bed.gz") for d in (domains, shifted))
+        assert ours.fold_change[0] > 1 and control.fold_change[0] < 0.4
+    tagged = ours.groupby(["side", "strand"]).tagged_share.first()
+    assert tagged["left", "+"] > tagged["left", "-"] and tagged["right", "-"] > tagged["right", "+"]
+    row = robustad.compare_domains(domains, evidence / "GM12878_Arrowhead.bed.gz").iloc[0]
+    assert row.moc > row.moc_shuffled and row.vi < row.vi_shuffled
+    assert row.domain_jaccard > 3 * row.domain_jaccard_shuffled

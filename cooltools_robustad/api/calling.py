@@ -11,7 +11,7 @@ import pandas as pd
 
 from .. import __version__
 from ..core.band import Band
-from ..core.boundaries import DECIMALS, Boundaries, find_boundaries
+from ..core.boundaries import DECIMALS, Boundaries, best_edges, find_boundaries
 from ..core.nesting import Domains, marks, nested_domains
 from ..core.refinement import Changes, refine, rescue
 from ..errors import warn
@@ -106,7 +106,7 @@ def call_domains(
     clr, view_df, **options
         As for `call_tads`. Without `view_df`, the regions are those that the table records.
     boundaries
-        A table from `call_boundaries`.
+        A table from `call_boundaries` or from ``cooltools.insulation``.
 
     Returns
     -------
@@ -118,7 +118,8 @@ def call_domains(
     check_bins(table, contacts.genome, label(boundaries, "The boundaries table"), contacts.reader.uri)
     regions = contacts.regions(view_df) if view_df is not None else regions_of(table, contacts.genome)
     calls = called_bins(table, regions, settings.binsize)
-    tasks = [(contacts.part(r), a, b, settings) for r, (a, b) in zip(regions, calls) if len(a) and len(b)]
+    rule = settings, "is_insulation" in table
+    tasks = [(contacts.part(r), a, b, *rule) for r, (a, b) in zip(regions, calls) if len(a) and len(b)]
     found = dict(zip((task[0].region for task in tasks), map_regions(_assemble_region, tasks, **run)))
     return domains_table(contacts.genome, regions, [found.get(region, NO_DOMAINS) for region in regions])
 
@@ -224,8 +225,14 @@ def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: 
     return Domains(start, end, score.round(DECIMALS), unmasked.round(DECIMALS))
 
 
-def _assemble_region(part: RegionMap, left: np.ndarray, right: np.ndarray, settings: Settings) -> Domains:
-    return assemble_domains(part.band(band_width(part, settings), settings.ignore_diags), left, right, settings)
+def _assemble_region(
+    part: RegionMap, left: np.ndarray, right: np.ndarray, settings: Settings, whole_bins: bool
+) -> Domains:
+    band = part.band(max(band_width(part, settings), settings.max_window + 1), settings.ignore_diags)
+    if whole_bins:
+        edges = best_edges(band, left, settings)
+        left, right = edges[edges < band.n_bins], edges[edges > 0] - 1
+    return assemble_domains(band, left, right, settings)
 
 
 def _counts(region: Region, result: RegionCalls) -> dict[str, Any]:

@@ -49,9 +49,14 @@ def named_intervals(
 ) -> pd.DataFrame:
     """``chrom start end name region`` for runs of bins."""
     table = genome.locate(regions, spans).astype({"chrom": str, "region": str})
-    columns = (table[column].tolist() for column in ("chrom", "start", "end"))
-    table.insert(3, "name", pd.Series([f"{chrom}:{start}-{end}" for chrom, start, end in zip(*columns)], dtype=str))
+    table.insert(3, "name", interval_names(table))
     return table
+
+
+def interval_names(table: pd.DataFrame) -> pd.Series:
+    """``chrom:start-end`` for each row."""
+    columns = (table[column].tolist() for column in ("chrom", "start", "end"))
+    return pd.Series([f"{chrom}:{start}-{end}" for chrom, start, end in zip(*columns)], table.index, str)
 
 
 def hierarchy_columns(table: pd.DataFrame) -> Mapping[str, np.ndarray | pd.Series]:

@@ -7,7 +7,23 @@ import click
 
 from .. import __version__
 
-_COMMANDS = ("call", "boundaries", "refine", "domains", "panel", "armatus", "plot", "simulate", "demo")
+_COMMANDS = (
+    "call",
+    "boundaries",
+    "refine",
+    "domains",
+    "panel",
+    "armatus",
+    "score",
+    "compare",
+    "enrich",
+    "cluster",
+    "pileup",
+    "plot",
+    "export",
+    "simulate",
+    "demo",
+)
 
 
 class _LazyGroup(click.Group):

@@ -1,5 +1,6 @@
 """What the user sees on standard error."""
 
+import logging
 import signal
 import threading
 import warnings
@@ -22,18 +23,23 @@ def say(message: str) -> None:
 
 @contextmanager
 def plain_messages() -> Iterator[None]:
-    """Turn our errors and warnings into single lines, and let a termination clean up as Ctrl-C does."""
+    """Turn our errors and warnings into single lines, and let a termination clean up as Ctrl-C does.
+
+    Other libraries' warnings, which are about their own code, show only with ``-v``.
+    """
+    handler = logging.StreamHandler()
+    handler.setLevel(logging.WARNING)
+    logging.basicConfig(handlers=[handler])  # before cooltools sets it to report every step
     in_main = threading.current_thread() is threading.main_thread()
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler) if in_main else None
     try:
         with warnings.catch_warnings():
-            show_others = warnings.showwarning
 
             def show(message: Any, category: type[Warning], *args: Any, **kwargs: Any) -> None:
                 if category is RobustadWarning:
                     say(f"Warning: {message}")
                 else:
-                    show_others(message, category, *args, **kwargs)
+                    logging.getLogger(__name__).debug("%s: %s", category.__name__, message)
 
             warnings.showwarning = show
             warnings.simplefilter("default", RobustadWarning)
@@ -61,8 +67,13 @@ def say_boundaries(table: "pd.DataFrame") -> None:
 
 def say_domains(table: "pd.DataFrame") -> None:
     """Count domains by level."""
-    levels = ", ".join(f"level {level}: {n}" for level, n in table["level"].value_counts().sort_index().items())
-    say(f"Domains: {len(table)}" + (f" ({levels})" if levels else ""))
+    say_counts("Domains", table["level"], "level ")
+
+
+def say_counts(what: str, kinds: "pd.Series", word: str = "") -> None:
+    """Count rows by kind."""
+    counts = ", ".join(f"{word}{kind}: {n}" for kind, n in kinds.value_counts().sort_index().items())
+    say(f"{what}: {len(kinds)}" + (f" ({counts})" if counts else ""))
 
 
 def say_skipped(names: list[str]) -> None:

@@ -17,7 +17,7 @@ from . import console, options
 @options.domain_method
 @options.run
 def domains(cool_path: str, boundaries: str, output: str | None, view: str | None, **given: Any) -> None:
-    """Pair the calls of a boundaries table into nested domains."""
+    """Pair the calls of a boundaries or insulation table into nested domains."""
     from ..api.calling import call_domains
     from ..io.output import staged, write_table
 

@@ -70,6 +70,11 @@ reading = group(
     ),
 )
 seed = click.option("--seed", type=int, help="Seed of the random numbers.  [default: 0]")
+fixed_seed = click.option("--seed", default=0, show_default=True, help="Seed of the random numbers.")
+expected = click.option("--expected", metavar="TSV", help="From 'cooltools expected-cis'.  [default: computed]")
+bigwig = click.option(
+    "--bigwig", is_flag=True, help="Also write both score tracks, as .left_score.bw and .right_score.bw."
+)
 comparison = group(
     click.option("--preset", type=click.Choice(list(PRESETS)), help="Defaults: ours, the paper's or its program's."),
     click.option("--gamma", type=float, help="Least ratio at which a pixel beats another.  [default: 1.2]"),

@@ -7,7 +7,7 @@ import numpy as np
 from ..settings import Settings
 from . import decoy, ranksum
 from .band import Band
-from .peaks import find_peaks
+from .peaks import find_peaks, keep_apart
 
 # Scores are rounded where they are made, so that a saved table gives the same results as the one in memory.
 DECIMALS = 7
@@ -59,6 +59,17 @@ class Scorer:
             decoy.shuffle_diagonals(self._layers, rng)
             copies.extend(self.scores())
         return np.array(copies)
+
+
+def best_edges(band: Band, bins: np.ndarray, settings: Settings) -> np.ndarray:
+    """For each boundary that is a whole bin, as insulation's are, the better of that bin's two edges.
+
+    Of those nearer than the least distance, as from several windows, the best stays.
+    """
+    left, right = np.nan_to_num(Scorer(band, settings).scores())
+    strength = np.r_[left, 0] + np.r_[0, right]
+    edges = np.unique(bins + (strength[bins + 1] > strength[bins]))
+    return edges[keep_apart(edges, strength[edges], settings.min_distance)]
 
 
 def find_boundaries(band: Band, settings: Settings, rng: np.random.Generator) -> tuple[Boundaries, np.ndarray]:

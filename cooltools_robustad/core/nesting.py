@@ -101,7 +101,8 @@ def domain_score(
     """S_[a,b] of the paper, without the pixels of `children`, in O(width).
 
     `left` and `right` are the tallies of the domain's two marks and `edges` the positions of the marks
-    from its first to its last. `children` are disjoint pairs of indices into those.
+    from its first to its last. `children` are pairs of indices into those. A reversed pair adds back
+    the pixels that two crossing children share.
     """
     last = len(edges) - 1
     size = edges[last] - edges[0]
@@ -109,7 +110,7 @@ def domain_score(
         work[k] = left[last, k] - left[0, k] + right[last, k] - right[0, k]
     for c in range(len(children)):
         a, b = u(children[c, 0]), u(children[c, 1])
-        for k in range(edges[b] - edges[a]):
+        for k in range(abs(edges[b] - edges[a])):
             work[k] -= left[b, k] - left[a, k] + right[b, k] - right[a, k]
     total = 0.0
     for k in range(1, size):

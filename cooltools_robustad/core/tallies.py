@@ -43,6 +43,13 @@ class Tallies:
         self._map = (band.balanced(_LANES), band.starts, stored, valid, edges, sides)
         self._rule = (win_ratio(gamma), drop_ties, *scratch)
 
+    def inside(self, first: int, last: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Per diagonal of a domain: the range of its stored pixels in the band, and its number of valid ones."""
+        _, starts, stored, valid, edges, _ = self._map
+        size = edges[last] - edges[first]
+        low, high = starts[:size] + stored[0, first, :size], starts[:size] + stored[1, last, :size]
+        return low, high, valid[1, last, :size] - valid[0, first, :size]
+
     def fill(self, mark: int, first: int, last: int, out: np.ndarray) -> None:
         """Tally the pixels from left mark `first` to right mark `last` against those that cross `mark`.
 

@@ -9,7 +9,8 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, some
+from ..errors import InputError, some, warn
+from ..units import Length, parse_length
 from .text import canonical, read_text
 
 Table: TypeAlias = pd.DataFrame | str | os.PathLike
@@ -116,3 +117,31 @@ def check_on_genome(
             f"{what} has {chrom}:{start}-{end}, beyond the end of {chrom} in {other} ({chromsizes[chrom]} bp). "
             "Are they from the same assembly?"
         )
+
+
+def shared_chroms(frame: pd.DataFrame, others: pd.DataFrame, what: str, other: str) -> list[str]:
+    """The chromosomes on which both tables have rows. There must be some."""
+    for table, name in ((frame, what), (others, other)):
+        if table.empty:
+            raise InputError(f"There are no intervals in {name}.")
+    check_names(frame["chrom"], others["chrom"].unique().tolist(), what, other)
+    ours, theirs = frame["chrom"].unique(), set(others["chrom"].unique())
+    if lacking := [chrom for chrom in ours if chrom not in theirs]:
+        warn(f"Nothing in {other} lies on {some(lacking)}.")
+    return [chrom for chrom in ours if chrom in theirs]
+
+
+def one_bin(tolerance: Length | None, *frames: pd.DataFrame) -> int:
+    """The user's `tolerance`, or the coarsest grid on which the tables' starts lie, up to 100 kb."""
+    if tolerance is not None:
+        return parse_length(tolerance, "--tolerance")
+    grids = []
+    for frame in frames:
+        first = frame["start"].min() % 10  # 1 in a 1-based file
+        edges = np.r_[frame["start"] - first, frame["end"][frame["end"] % 1000 == 0]]
+        grid = int(np.gcd.reduce(edges.astype(np.int64), initial=0))
+        grids.append(grid if 0 < grid <= 100_000 else 10_000)
+    if max(grids) < 100:
+        warn("The domains do not lie on bins, so the tolerance is 10 kb. --tolerance sets it.")
+        return 10_000
+    return max(grids)

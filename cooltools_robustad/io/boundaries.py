@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, some
+from ..errors import InputError, some, warn
 from ..units import format_length
-from .bedframes import Table, check_on_genome, label, read_table
+from .bedframes import Table, check_on_genome, label, read_intervals, read_table
 from .contacts import ContactMap
 from .genome import Genome
 from .regions import Region
@@ -14,15 +14,17 @@ SIDES = ("left", "right")
 CALLS = ["is_left_boundary", "is_right_boundary"]
 SCORES = ["left_score", "right_score"]
 QVALUES = ["left_qvalue", "right_qvalue"]
+_INSULATING = r"^is_boundary_\d+$"
 _TRUTH = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False, "nan": False}
 
 
 def read_boundaries(table: Table, needs: list[str] = CALLS) -> pd.DataFrame:
-    """Read a table with one row per bin, and make its ``is_*`` columns boolean."""
+    """Read a table with one row per bin, and make its ``is_*`` columns boolean.
+
+    A boundary of an insulation table counts as a left and a right call.
+    """
     name = label(table, "The boundaries table")
     frame = read_table(table, name)
-    if missing := [column for column in needs if column not in frame]:
-        raise InputError(f"{name} has no column {some(missing)}. Give a table from the 'boundaries' or 'call' command.")
     for column in frame.columns[frame.columns.astype(str).str.startswith("is_")]:
         if frame[column].dtype != bool:
             truth = frame[column].map(lambda value: _TRUTH.get(str(value).strip().lower()))
@@ -30,9 +32,43 @@ def read_boundaries(table: Table, needs: list[str] = CALLS) -> pd.DataFrame:
                 value = frame[column][truth.isna()].iloc[0]
                 raise InputError(f"{name}: {column} must be True or False, but has {value!r}.")
             frame[column] = truth.astype(bool)
+    if needs == CALLS and CALLS[0] not in frame and frame.filter(regex=_INSULATING).shape[1]:
+        frame = frame.assign(**dict.fromkeys(CALLS, _insulation_calls(frame, name)), is_insulation=True)
+    if missing := [column for column in needs if column not in frame]:
+        raise InputError(f"{name} has no column {some(missing)}. Give a table from the 'boundaries' or 'call' command.")
     for column in (c for c in needs if c.endswith("_score") and frame[c].dtype.kind not in "fi" and len(frame)):
         raise InputError(f"{name}: {column} must hold numbers, written with a decimal point.")
     return frame
+
+
+def _insulation_calls(frame: pd.DataFrame, name: str) -> pd.Series:
+    """Which rows of a ``cooltools insulation`` table are boundaries at any window.
+
+    The command flags every local minimum unless given a threshold, and most of those are noise. They are
+    then cut as the Python function cuts them by default.
+    """
+    flags = frame.filter(regex=_INSULATING)
+    strengths = frame.reindex(columns=flags.columns.str.replace("is_boundary", "boundary_strength"))
+    strengths = strengths.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    is_minimum = strengths > 0
+    if is_minimum.sum(axis=0).min() < 10 or flags.any(axis=1).all() or not flags.to_numpy()[is_minimum].all():
+        return flags.any(axis=1)
+    from skimage.filters import threshold_li
+
+    is_strong = pd.Series((strengths >= [threshold_li(column) for column in strengths.T]).any(axis=1), frame.index)
+    warn(f"{name} flags every local minimum. Using the {is_strong.sum()} bins that pass cooltools' Li threshold.")
+    return is_strong
+
+
+def read_edges(table: Table) -> pd.DataFrame:
+    """``chrom start end side`` for the ends of domains, or the calls of a boundaries table, as points."""
+    frame = read_intervals(table, "The domains")
+    sides = [frame, frame]
+    if CALLS[0] in frame or frame.filter(regex=_INSULATING).shape[1]:
+        frame = read_boundaries(frame)
+        sides = [frame[frame[column]] for column in CALLS]
+    ends = zip(sides, ("start", "end"), SIDES)
+    return pd.concat(rows[["chrom"]].assign(start=rows[at], end=rows[at], side=side) for rows, at, side in ends)
 
 
 def read_insulation(table: Table, contacts: ContactMap) -> pd.DataFrame:

@@ -33,6 +33,11 @@ class ContactMap:
         """The number of read pairs."""
         return self.reader.total()
 
+    @property
+    def is_raw(self) -> bool:
+        """Whether the counts are used as they are."""
+        return bool((self.weights == 1).all())
+
     def depth(self) -> float:
         """Read pairs per human-sized genome."""
         return self.pairs * HUMAN_GENOME / sum(self.genome.chromsizes.values())

@@ -94,6 +94,14 @@ class CoolReader:
                 total = sum(np.nansum(counts[at : at + BLOCK_PIXELS], dtype=float) for at in starts)
         return float(total) / (2 if self.clr.storage_mode == "square" else 1)
 
+    def stand_in(self, path: Path) -> cooler.Cooler:
+        """A cooler at `path` that has no weights, and links to this one's pixels."""
+        with self.clr.open("r") as group, h5py.File(path, "w") as file:
+            file.attrs.update(group.attrs)
+            for name in ("chroms", "indexes", "pixels", "bins/chrom", "bins/start", "bins/end"):
+                file[name] = h5py.ExternalLink(str(Path(self.clr.filename).absolute()), f"{group.name}/{name}")
+        return cooler.Cooler(str(path))
+
     def blocks(self, chrom: str, low: int, high: int) -> Iterator[Block]:
         """Rows `low` to `high` of a chromosome, in order."""
         with self.clr.open("r") as group:

@@ -13,6 +13,7 @@ import pandas as pd
 from ..errors import InputError, reason
 from .bedframes import Table, label
 from .boundaries import CALLS, SCORES, check_bins, read_boundaries
+from .contacts import is_map, open_map
 from .genome import Genome
 from .layout import Layout
 
@@ -61,7 +62,7 @@ def read_scored(source: Table) -> Scored:
 
 
 def _read_record(table: str) -> dict[str, Any]:
-    path = Path(re.sub(r"\.boundaries\.tsv(\.gz)?$", ".json", table))
+    path = Path(re.sub(r"\.(boundaries|domains)\.(tsv|bed)(\.gz)?$", ".json", table))
     if path == Path(table) or not path.exists():
         return {}
     try:
@@ -69,6 +70,19 @@ def _read_record(table: str) -> dict[str, Any]:
         return {key: record[key] for key in ORIGIN}
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is not the record of {table} ({reason(error)}). Move it away.") from error
+
+
+def read_chromsizes(path: str | None, table: Path) -> Mapping[str, int] | None:
+    """Chromosome lengths from a sizes file or a map at `path`, or else from the record beside `table`."""
+    if path is None:
+        return _read_record(str(table)).get("chromsizes")
+    if is_map(path):
+        return open_map(path, None).genome.chromsizes
+    try:
+        sizes = pd.read_csv(path, sep=r"\s+", usecols=[0, 1], header=None, dtype={0: str, 1: int}, na_filter=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path} as chromosome names and lengths: {reason(error)}.") from error
+    return dict(zip(sizes[0], sizes[1]))
 
 
 def spread(table: pd.DataFrame, columns: list[str], bins: np.ndarray, n_bins: int, blank: Any) -> np.ndarray:

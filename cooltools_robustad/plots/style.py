@@ -8,11 +8,12 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from ..errors import some
+from ..io.exports import LEVEL_RGB
 from ..settings import require
 
 INCHES = 7.2
 SIDE_COLOURS = {"left": "#0072B2", "right": "#D55E00"}
-LEVEL_COLOURS = ("#0072B2", "#009E73", "#7B3294", "#000000")  # the last serves all higher levels
+LEVEL_COLOURS = tuple("#{:02X}{:02X}{:02X}".format(*rgb) for rgb in LEVEL_RGB)
 _STYLE: Any = {
     "font.size": 8,
     "axes.titlesize": 9,
