@@ -76,3 +76,11 @@ def test_calls_agree_with_outside_evidence(data, name):
     row = robustad.compare_domains(domains, evidence / "GM12878_Arrowhead.bed.gz").iloc[0]
     assert row.moc > row.moc_shuffled and row.vi < row.vi_shuffled
     assert row.domain_jaccard > 3 * row.domain_jaccard_shuffled
+
+
+def test_a_hic_file_and_its_converted_cooler(data):
+    pytest.importorskip("hictkpy")
+    stem = data / "odd" / "HMEC.hg19.50kb"
+    domains = robustad.call_tads(f"{stem}.hic")[1]
+    assert len(domains) > 100
+    assert domains.equals(robustad.call_tads(f"{stem}.hic2cool_KR_VC.cool", clr_weight_name="KR")[1])

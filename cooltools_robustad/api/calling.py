@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 from .. import __version__
 from ..core.band import Band
 from ..core.boundaries import DECIMALS, Boundaries, best_edges, find_boundaries
-from ..core.nesting import Domains, marks, nested_domains
+from ..core.nesting import Domains, marks, nested_domains, table_bytes
 from ..core.refinement import Changes, refine, rescue
 from ..errors import warn
 from ..io.bedframes import Table, label
@@ -22,8 +22,9 @@ from ..io.layout import Layout
 from ..io.panel import Panel
 from ..io.regions import Region, RegionMap
 from ..io.scored import ORIGIN
+from ..limits import check_lengths, check_memory
 from ..options import CallOptions, MapOptions, MethodOptions, Options, PanelOptions, RunOptions, split
-from ..settings import Settings, require
+from ..settings import Settings, require, whole_number
 from ..units import format_length
 from .parallel import map_regions
 from .refining import Reference, check_scoring, open_panel
@@ -120,6 +121,7 @@ def call_domains(
     calls = called_bins(table, regions, settings.binsize)
     rule = settings, "is_insulation" in table
     tasks = [(contacts.part(r), a, b, *rule) for r, (a, b) in zip(regions, calls) if len(a) and len(b)]
+    check_size([task[0] for task in tasks], settings, run, assemble=True)
     found = dict(zip((task[0].region for task in tasks), map_regions(_assemble_region, tasks, **run)))
     return domains_table(contacts.genome, regions, [found.get(region, NO_DOMAINS) for region in regions])
 
@@ -144,6 +146,17 @@ def is_callable(part: RegionMap, settings: Settings) -> bool:
     return bool(np.isfinite(part.weights).sum() > max(settings.max_window, 2 * settings.min_window))
 
 
+def check_size(parts: Sequence[RegionMap], settings: Settings, run: Mapping[str, Any], assemble: bool) -> None:
+    """Refuse, before any work, settings that are past the limits or would exhaust the memory."""
+    n = max((part.region.n_bins for part in parts), default=0)
+    check_lengths(settings, n, ("max_window", "max_size")[: 1 + assemble])
+    if parts and run.get("executor") is None:
+        processes = min(whole_number("nproc", run.get("nproc", 1), 1), len(parts))
+        check_memory(4.0 * n * (settings.max_window + 50), "--max-window", processes)
+        usual_edges = np.arange(0, n, max(80_000 // settings.binsize, 2))  # as dense as in a deep human map
+        check_memory(assemble * table_bytes(usual_edges, min(settings.max_size, n)), "--max-size", processes)
+
+
 def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any], assemble: bool = True) -> Calls:
     """Call every region, reading each once."""
     use, options = split(options, PanelOptions, Options)
@@ -153,6 +166,7 @@ def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any],
     genome, regions = contacts.genome, contacts.regions(view_df)
     parts = [contacts.part(region) for region in regions]
     wanted, reference = [part for part in parts if is_callable(part, settings)], None
+    check_size(wanted, settings, run, assemble)
     if panel is not None:
         check_scoring(panel, contacts.reader.uri, settings.in_bp(), [p.region.chrom for p in wanted])
         reference = Reference.choose(panel, use.get("exclude"), contacts.pairs if use.get("depth_weighted") else None)
@@ -165,7 +179,7 @@ def run_calling(clr: MapLike, view_df: Table | None, options: Mapping[str, Any],
         "input": contacts.reader.uri,
         "assembly": genome.assembly,
         "pairs": contacts.pairs,
-        "clr_weight_name": options.get("clr_weight_name", "weight"),
+        "clr_weight_name": contacts.weight_name,
         "settings": settings.in_bp(),
         "panel": reference and reference.describe(),
         "regions": counts,
@@ -213,11 +227,14 @@ def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: 
     if not (len(left) and len(right)):
         return NO_DOMAINS
     near = min(max(_NEAR // settings.binsize, 15), settings.max_size)
+    (edges, is_right), max_size = marks(left, right + 1), min(settings.max_size, band.n_bins)
+    check_memory(table_bytes(edges, max_size), "--max-size or the number of boundaries")
     start, end, score, unmasked = nested_domains(
         band,
-        *marks(left, right + 1),
+        edges,
+        is_right,
         min_size=settings.min_size,
-        max_size=min(settings.max_size, band.n_bins),
+        max_size=max_size,
         min_score=settings.min_score * (band.occupancy(near) if settings.scale_min_score else 1),
         gamma=settings.gamma,
         drop_ties=settings.drop_ties,

@@ -14,6 +14,7 @@ from ..errors import warn
 from ..io.bedframes import Table
 from ..io.contacts import MapLike, open_map
 from ..io.regions import RegionMap
+from ..limits import check_memory
 from ..options import MapOptions, MapRunOptions, RunOptions, split
 from ..settings import one_of, refuse_coarse, require, to_bins, whole_number
 from ..units import Length
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _IGNORED_DIAGS = {"default": 2, "reference": 0}
 _MOST_SOLUTIONS = 1000
+_MOST_CELLS = 10**12
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,12 @@ def call_multiscale(
     require(settings.min_size <= (longest or math.inf), "--min-size is above --max-size. Lower the first.")
     least = settings.min_samples + settings.min_size - 1
     parts = [part for part in map(contacts.part, contacts.regions(view_df)) if part.region.n_bins >= least]
+    n = max((part.region.n_bins for part in parts), default=0)
+    require(
+        n * min(n, longest or n) <= _MOST_CELLS,
+        f"A region has {n} bins; without a --max-size, the limit is {_MOST_CELLS**0.5:.0f}. Set a lower --max-size.",
+    )
+    check_memory(n * len(settings.gammas) * (44.0 * settings.top_k + 40), "--top-k or the number of gammas")
     found = map_regions(_call_region, [(part, settings) for part in parts], **run)
     if not any(map(len, found)):
         warn(f"No domains: a region needs contacts and at least {least} bins. Lower --min-samples for short ones.")

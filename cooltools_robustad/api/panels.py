@@ -32,7 +32,7 @@ from ..io.regions import RegionMap
 from ..io.scored import read_scored, spread
 from ..options import MapOptions, MethodOptions, Options, RunOptions, split
 from ..settings import SCORING, Settings, require
-from .calling import call_region, is_callable
+from .calling import call_region, check_size, is_callable
 from .parallel import stream_regions
 from .refining import PanelLike, differing, open_panel
 
@@ -231,9 +231,10 @@ def _plan(
 ) -> _Job:
     """Check every sample before any is scored, and settle the panel's genome and settings."""
     layouts, origins = {} if old is None else {f"the panel {old}": old.layout}, {}
+    unbalanced = {**reading, "balance": False, "clr_weight_name": None} if reading.get("balance") else reading
     for name, source in sources.items():
         if is_map(source):
-            layouts[name] = Layout.of(open_map(source, **reading, usual_binsize=old.binsize if old else None).genome)
+            layouts[name] = Layout.of(open_map(source, **unbalanced, usual_binsize=old.binsize if old else None).genome)
         else:
             _, _, layouts[name], origin = read_scored(source)
             origins[name] = origin.get("settings", {})
@@ -273,6 +274,7 @@ def _score(sources: dict[str, Source], job: _Job, run: Mapping[str, Any]) -> Ite
             settings = Settings.resolve(job.layout.binsize, job.method, contacts.depth)
             parts = [part for part in map(contacts.part, contacts.regions(job.view)) if is_callable(part, settings)]
             require(parts, f"{name} has no region long enough to score.")
+            check_size(parts, settings, run, assemble=False)
             tasks += [(part, settings) for part in sorted(parts, key=lambda part: -part.region.n_bins)]
             owners += [name] * len(parts)
             tracks = _blank_tracks(contacts.genome, (part.region.chrom for part in parts))

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from ..errors import WorkerError, some
+from ..errors import InputError, WorkerError, import_extra, reason, some
 from ..io.regions import RegionMap
 from ..settings import whole_number
 
@@ -74,9 +74,23 @@ def _gather(
             result, i = future.result(), pending.pop(future)
             del unfinished[i]
             yield i, result
-    except BrokenExecutor as error:
+    except Exception as error:
+        if not isinstance(error, BrokenExecutor) and type(error).__name__ != "KilledWorker":  # Dask's, after retries
+            raise
         names = some((_part(tasks[i]) for i in unfinished), 2)
         raise WorkerError(f"A worker died before finishing {names}. If memory ran out, lower --nproc.") from error
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[Executor]:
+    """An executor on a running Dask cluster, which repeats the tasks of a worker that dies."""
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {address}: {reason(error)}.") from error
+    with client:
+        yield client.get_executor(pure=False)
 
 
 _OWN_POOLS: set[Executor] = set()

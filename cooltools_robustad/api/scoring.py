@@ -17,6 +17,7 @@ from ..io.boundaries import read_insulation
 from ..io.bridge import expected_table
 from ..io.contacts import ContactMap, MapLike
 from ..io.regions import Region, RegionMap
+from ..limits import check_lengths
 from ..options import Options
 from ..settings import Settings
 from ..units import format_length
@@ -72,6 +73,7 @@ def score_domains(
         warn(f"{n_long} domains are over --max-size ({format_length(settings.max_size * settings.binsize)}): nan.")
     scores = np.full((len(table), 3), np.nan)
     if work:
+        check_lengths(settings, max(int((end - start)[rows].max()) for _, rows in work), ("max_size",))
         decay = expected_table(contacts, [region for region, _ in work], expected, run.get("nproc", 1))
         curves = {
             name: curve.to_numpy(float) for name, curve in decay.groupby("region1", observed=True)["balanced.avg"]

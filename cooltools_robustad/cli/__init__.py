@@ -1,5 +1,7 @@
 """The ``robustad`` command group. Each command's module loads only when it is asked for."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -36,8 +38,15 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from .console import plain_messages
 
-        with plain_messages():
-            return super().invoke(ctx)
+        # Looking for garbage among the libraries' objects, on import and at exit, takes a third of a short run.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
+        try:
+            with plain_messages():
+                return super().invoke(ctx)
+        finally:
+            gc.set_threshold(*thresholds)
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

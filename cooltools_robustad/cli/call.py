@@ -17,6 +17,7 @@ from . import console, options
 @options.boundary_method
 @options.panel
 @options.domain_method
+@options.scheduler
 @options.run
 def call(cool_path: str, prefix: str, bigwig: bool, view: str | None, **given: Any) -> None:
     """Call boundaries and nested domains.

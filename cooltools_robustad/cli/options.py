@@ -59,6 +59,23 @@ verbose = click.option(
     "-v", "--verbose", is_flag=True, expose_value=False, callback=_log_more, help="Report each finished step."
 )
 run = group(click.option("-p", "--nproc", default=1, show_default=True, help="Number of processes."), verbose)
+
+
+def _connect(ctx: click.Context, param: click.Parameter, address: str | None) -> Any:
+    if address is None:
+        return None
+    from ..api.parallel import dask_executor
+
+    return ctx.with_resource(dask_executor(address))
+
+
+scheduler = click.option(
+    "--scheduler",
+    "executor",
+    metavar="ADDRESS",
+    callback=_connect,
+    help="Run on this Dask cluster; needs the 'dask' extra.",
+)
 reading = group(
     length("--resolution", "Bin size to read from a file that holds several."),
     click.option("--clr-weight-name", default="weight", show_default=True, help="Weight column; '' for raw counts."),

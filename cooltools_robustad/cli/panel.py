@@ -25,6 +25,7 @@ def panel() -> None:
 @options.reading
 @options.comparison
 @options.boundary_method
+@options.scheduler
 @options.run
 def build(sources: tuple[str, ...], output: str, names: tuple[str, ...], view: str | None, **given: Any) -> None:
     """Make a panel from contact maps or saved boundaries tables."""
@@ -39,6 +40,7 @@ def build(sources: tuple[str, ...], output: str, names: tuple[str, ...], view: s
 @_names
 @options.view
 @options.reading
+@options.scheduler
 @options.run
 def add(path: str, sources: tuple[str, ...], names: tuple[str, ...], view: str | None, **given: Any) -> None:
     """Add contact maps or boundaries tables to a panel."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from .band import Pixels
-from .jit import kernel, u
+from .jit import kernel, leaf_kernel, u
 
 _BLOCK = 64
 ENSEMBLE = np.dtype(
@@ -161,7 +161,7 @@ def _sum_windows(
             out[u(k - origin)] += sums[u(k)]
 
 
-@kernel
+@leaf_kernel
 def _insert(kept: np.ndarray, total: float, step: int, rank: int, quality: float) -> None:
     """Put a solution into `kept`, which is best first. On a tie, it goes ahead."""
     i = len(kept)

@@ -32,3 +32,8 @@ def kernel(function: F) -> F:
 def summing_kernel(function: F) -> F:
     """Like `kernel`, but let float sums be reordered, so that they vectorise."""
     return _compile(function, fastmath={"reassoc", "nsz"})
+
+
+def leaf_kernel(function: F) -> F:
+    """Like `kernel`, for a short one that allocates nothing: counting references would cost more than its loop."""
+    return _compile(function, _nrt=False)

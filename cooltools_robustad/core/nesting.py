@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .band import Band
-from .jit import kernel, summing_kernel, u
+from .jit import kernel, leaf_kernel, summing_kernel, u
 from .tallies import Tallies
 
 
@@ -34,10 +34,10 @@ def marks(left_edges: np.ndarray, right_edges: np.ndarray) -> tuple[np.ndarray, 
     return keys // 2, keys % 2 == 0
 
 
-def table_bytes(edges: np.ndarray, max_size: int) -> int:
+def table_bytes(edges: np.ndarray, max_size: int) -> float:
     """About how much memory `nested_domains` needs for marks at `edges`."""
     reach = _reach(edges, max_size)
-    return 8 * max_size * reach * (reach + 1) + len(edges) * (16 * max_size + 36 * reach)
+    return 8.0 * max_size * reach * (reach + 1) + len(edges) * (16 * max_size + 36 * reach)
 
 
 def _reach(edges: np.ndarray, max_size: int) -> int:
@@ -120,7 +120,7 @@ def domain_score(
     return 2 * total / (3 * size * (size - 1))
 
 
-@kernel
+@leaf_kernel
 def _outermost(split: np.ndarray, score: np.ndarray, i: int, k: int, j: int, stack: np.ndarray, out: np.ndarray) -> int:
     """List the outermost domains of cells (i, k) and (k, j), relative to i, and return their number."""
     stack[0], stack[1] = j, k

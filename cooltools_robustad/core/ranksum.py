@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import kernel, u
+from .jit import kernel, leaf_kernel, u
 
 _TILE = 1024
 
@@ -78,7 +78,7 @@ def _best_window(
                 out[u(a + j)] = max(out[u(a + j)], windows[w, j] / np.float32(w))
 
 
-@kernel
+@leaf_kernel
 def _compare_at_lag(
     x: np.ndarray, t: int, ratio: np.float32, tie: np.int32, running: np.ndarray, h: np.ndarray
 ) -> None:
@@ -91,7 +91,7 @@ def _compare_at_lag(
         running[j] = h[u(t), j] = running[j] + step
 
 
-@kernel
+@leaf_kernel
 def _extend_stratum(h: np.ndarray, k: int, d: int, net: np.ndarray, pairs: np.ndarray, windows: np.ndarray) -> None:
     for j in range(len(net)):
         packed = np.int32(h[u(d + k), u(j + d)] - h[u(d), u(j + d)])

@@ -69,7 +69,12 @@ def read_table(table: Table, role: str = "The table") -> pd.DataFrame:
         codes, names = pd.factorize(frame[chrom])
         frame[chrom] = np.array([str(name).strip() for name in names], object)[codes]
         for column in (start, end):
-            values = pd.to_numeric(frame[column], errors="coerce").astype(float)
+            values = frame[column]
+            if values.dtype.kind not in "iuf":
+                values = values.mask(
+                    values.astype(str).str.fullmatch(r"\d{1,3}(,\d{3})+"), values.replace(",", "", regex=True)
+                )
+            values = pd.to_numeric(values, errors="coerce").astype(float)
             is_position = (values >= 0) & (values < 2**53) & (values == np.floor(values))
             refuse(~is_position, column, "is not a position; write whole numbers without separators")
             frame[column] = values.astype(np.int64)

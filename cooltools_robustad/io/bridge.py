@@ -44,7 +44,7 @@ def expected_table(contacts: ContactMap, regions: Sequence[Region], given: Table
             return cooltools.expected_cis(clr, viewframe(contacts, regions), smooth=False, nproc=nproc)
     name = label(given, "The expected table")
     table = given if isinstance(given, pd.DataFrame) else read_text(Path(given))
-    column = "count.avg" if contacts.is_raw else "balanced.avg"
+    column = "balanced.avg" if contacts.weight_name else "count.avg"
     if missing := [c for c in ("region1", "region2", "dist", column) if c not in table or table[c].isna().all()]:
         raise InputError(f"{name} has no column {some(missing)}. Give the output of 'cooltools expected-cis'.")
     table = table.astype({"region1": str, "region2": str}).query("region1 == region2")

@@ -9,14 +9,15 @@ import cooler
 import h5py
 import numpy as np
 
-from ..errors import InputError, some
+from ..errors import InputError
 from ..units import Length, parse_length
 from .bedframes import Table, check_on_genome, read_intervals
 from .cool import CoolReader, open_cooler, pick_resolution
 from .genome import Genome
+from .hic import HicReader
 from .regions import Region, RegionMap
+from .weights import Reader, settle_weights
 
-Reader = CoolReader
 HUMAN_GENOME = 3.1e9
 
 
@@ -27,16 +28,15 @@ class ContactMap:
     reader: Reader
     genome: Genome
     weights: np.ndarray = field(repr=False)
+    weight_name: str | None  # None for raw counts
 
     @cached_property
     def pairs(self) -> float:
         """The number of read pairs."""
-        return self.reader.total()
-
-    @property
-    def is_raw(self) -> bool:
-        """Whether the counts are used as they are."""
-        return bool((self.weights == 1).all())
+        try:
+            return self.reader.total()
+        except (OSError, RuntimeError) as error:
+            raise InputError(f"Cannot read {self.reader.uri}; is the file whole? ({error})") from error
 
     def depth(self) -> float:
         """Read pairs per human-sized genome."""
@@ -96,16 +96,13 @@ def open_map(
     if isinstance(clr, ContactMap):
         return clr
     binsize = None if resolution is None else parse_length(resolution, "--resolution")
-    reader = CoolReader(clr if isinstance(clr, cooler.Cooler) else open_cooler(os.fspath(clr), binsize, usual_binsize))
+    reader: Reader
+    if isinstance(clr, cooler.Cooler):
+        reader = CoolReader(clr)
+    elif os.fspath(clr).lower().endswith(".hic"):
+        reader = HicReader(os.fspath(clr), binsize, usual_binsize)
+    else:
+        reader = CoolReader(open_cooler(os.fspath(clr), binsize, usual_binsize))
     pick_resolution(reader.uri, [reader.binsize], binsize)
     genome = Genome(reader.chromsizes, reader.binsize, reader.assembly)
-    if not clr_weight_name:
-        return ContactMap(reader, genome, np.ones(genome.n_bins))
-    if clr_weight_name not in (names := reader.column_names()):
-        raise InputError(
-            f"{reader.uri} has no weight column {clr_weight_name!r} (it has: {some(names, 12)}). Pick one with "
-            "--clr-weight-name ('' for raw counts), or add --balance to balance it in memory."
-        )
-    column = reader.column(clr_weight_name)
-    weights = np.where(np.isfinite(column.values) & (column.values > 0), column.values, np.nan)
-    return ContactMap(reader, genome, weights)
+    return ContactMap(reader, genome, *settle_weights(reader, genome, clr_weight_name, balance, divisive_weights))

@@ -43,7 +43,7 @@ def pick_resolution(path: str, available: list[int], resolution: int | None, usu
 def open_cooler(uri: str, resolution: int | None, usual: int | None = None) -> cooler.Cooler:
     """Open a ``.cool``, a ``path::group`` or one resolution of an ``.mcool``."""
     path, group = cooler.util.parse_cooler_uri(uri)
-    path = str(Path(path).absolute())  # for workers that start elsewhere
+    path = str(Path(path).absolute())
     try:
         with h5py.File(path, "r") as file:
             available = [int(name) for name in file.get("resolutions", ()) if name.isdigit()]
@@ -61,7 +61,8 @@ class CoolReader:
     """Reads one cooler. It holds no open file, so it can be sent to a worker."""
 
     def __init__(self, clr: cooler.Cooler) -> None:
-        self.clr = clr
+        is_relative = isinstance(clr.store, str) and not Path(clr.store).is_absolute()  # a worker may start elsewhere
+        self.clr = cooler.Cooler(f"{Path(clr.store).absolute()}::{clr.root}") if is_relative else clr
         self.uri = clr.uri.removesuffix("::/")
         if clr.binsize is None:
             raise InputError(
@@ -75,7 +76,8 @@ class CoolReader:
     def column_names(self) -> list[str]:
         """The bin columns that may hold weights."""
         with self.clr.open("r") as group:
-            return [name for name in group["bins"] if name not in ("chrom", "start", "end")]
+            numeric = (name for name, column in group["bins"].items() if column.dtype.kind in "fiu")
+            return [name for name in numeric if name not in ("chrom", "start", "end")]
 
     def column(self, name: str) -> Column:
         """One of `column_names`."""

@@ -13,9 +13,11 @@ from ..core.jit import kernel, u
 
 @contextmanager
 def open_to_write(path: Path, mode: str) -> Iterator[h5py.File]:
-    """Write through a Python file, so that a full disk is an ordinary `OSError`."""
-    with path.open("wb+" if mode == "w" else "rb+") as raw, h5py.File(raw, mode) as file:
+    """Edit a file in memory and then save it, because HDF5 crashes the process if its own write fails."""
+    with h5py.File(path, mode, driver="core", backing_store=False) as file:
         yield file
+        file.flush()
+        path.write_bytes(file.id.get_file_image())
 
 
 class Slicer:

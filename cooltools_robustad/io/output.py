@@ -89,7 +89,9 @@ def write_table(frame: pd.DataFrame, path: Path | None, header: bool = True) -> 
         for at in range(0, max(len(frame), 1), _ROWS_AT_ONCE):
             rows = frame.iloc[at : at + _ROWS_AT_ONCE]
             table = pl.DataFrame({str(name): convert(column) for name, column in rows.items()})
-            file.write(table.write_csv(separator="\t", null_value="nan", include_header=header and not at).encode())
+            text = table.write_csv(separator="\t", null_value="nan", include_header=header and not at).encode()
+            while text:  # unbuffered output may take only a part
+                text = text[file.write(text) :]
         file.flush()
 
 

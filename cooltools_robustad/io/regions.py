@@ -10,7 +10,7 @@ from ..core.jit import kernel, u
 from ..errors import InputError
 
 if TYPE_CHECKING:
-    from .contacts import Reader
+    from .weights import Reader
 
 
 class Region(NamedTuple):
@@ -53,7 +53,7 @@ class RegionMap:
                 if (block.counts < 0).any():
                     raise InputError(f"{self} has negative values. Use counts, not logarithms or differences.")
                 for array in (diagonals, counts):  # realloc moves no data
-                    array.resize(kept + len(block.counts), refcheck=False)
+                    array.resize(max(len(array), kept + len(block.counts)), refcheck=False)
                 kept += _keep_near(*block, row, width, touched, sizes, diagonals[kept:], counts[kept:])
                 row += len(block.starts) - 1
         except (OSError, KeyError, RuntimeError) as error:

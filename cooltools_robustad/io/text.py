@@ -25,6 +25,7 @@ _BED = ("chrom", "start", "end", "name", "score", "strand")
 _BEDPE = ("chrom", "start", "end", "chrom2", "start2", "end2", "name", "score")
 _TEXT = ("chrom", "chrom2", "name", "region", "region1", "region2", "strand", "kind")
 _MISSING = ["", ".", "nan", "NaN", "NA", "N/A", "#N/A"]
+_OURS = re.compile(r"name|score|strand|region|is_\w+|(left|right)_(score|qvalue|shift)|(log2_insulation|boundary)_\w+")
 _COMMENT = re.compile(r'\n[ \t"]*(?:#|(?:track|browser)[ \t])[^\n]*')
 _EMPTY_ROW = re.compile(r'\n[ \t,;"]+(?=\n|\Z)')
 _FIRST_ROWS = re.compile(r"[^\n]+")
@@ -32,7 +33,8 @@ _FIRST_ROWS = re.compile(r"[^\n]+")
 
 def canonical(column: object) -> object:
     """Our name for a column that others may call ``chr``, ``x1`` or ``chromStart``."""
-    return _CANONICAL.get(str(column).strip().lower(), column)
+    lower = str(column).strip().lower()
+    return lower if _OURS.fullmatch(lower) else _CANONICAL.get(lower, column)
 
 
 def read_text(path: Path) -> pd.DataFrame:
@@ -116,4 +118,6 @@ def _parse(path: Path, body: str, separator: str | None, header: list[str] | Non
         reason = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + line - 1), str(error).strip())
         raise InputError(f"{path} is not a table with the same columns in every row ({reason}).") from error
     frame.index += line
+    for name in set(_TEXT) & set(frame) if " " in body else ():
+        frame[name] = frame[name].str.strip()
     return frame.dropna(how="all")

@@ -1,0 +1,59 @@
+"""On a real local Dask cluster."""
+
+import os
+import signal
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import cooltools_robustad as robustad
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+def test_call(cli, client, clr, prefix, tmp_path):
+    cli("call", clr.filename, "-o", tmp_path / "x", "--scheduler", client.scheduler.address)
+    for end in ("boundaries.tsv", "domains.tsv"):
+        assert (tmp_path / f"x.{end}").read_text() == Path(f"{prefix}.{end}").read_text()
+    assert any(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_panel_survives_a_killed_worker(cli, client, clr, tmp_path):
+    pids, killed = client.run(os.getpid), []
+
+    def kill_a_busy_worker():
+        deadline = time.monotonic() + 60
+        while not killed and time.monotonic() < deadline:
+            for address in [address for address, tasks in client.processing().items() if len(tasks) > 2][:1]:
+                os.kill(pids[address], signal.SIGKILL)
+                killed.append(address)
+
+    words = [word for i in range(12) for word in (clr.filename, "--name", i)]
+    killer = threading.Thread(target=kill_a_busy_worker)
+    killer.start()
+    cli(
+        "panel",
+        "build",
+        *words,
+        "--max-window",
+        "1Mb",
+        "-o",
+        tmp_path / "far.h5",
+        "--scheduler",
+        client.scheduler.address,
+    )
+    killer.join()
+    assert killed
+    expected = robustad.build_panel(clr, tmp_path / "near.h5", max_window="1Mb").sample(0).tracks
+    for row in range(12):
+        tracks = robustad.Panel(tmp_path / "far.h5").sample(row).tracks
+        assert all((a == b).all() for chrom in expected for a, b in zip(tracks[chrom], expected[chrom]))

@@ -1,0 +1,226 @@
+"""Maps and tables as users have them."""
+
+import gzip
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import cooler
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from maps import random_counts, random_weights, write_cooler
+from pandas.testing import assert_frame_equal
+
+import cooltools_robustad as robustad
+from cooltools_robustad.settings import SCORERS
+
+pytestmark = pytest.mark.filterwarnings("ignore:None of")
+
+
+def assert_same(got, expected):
+    for ours, theirs in zip(got, expected, strict=True):
+        assert_frame_equal(ours, theirs, atol=1e-3)
+
+
+@pytest.fixture
+def copy(clr, tmp_path):
+    return shutil.copy(clr.filename, tmp_path / "copy.cool")
+
+
+@pytest.mark.filterwarnings("ignore:The coverage")
+@pytest.mark.parametrize(
+    ("name", "power", "stated"),
+    [
+        ("KR", -1, None),
+        ("GW_SCALE", -1, None),
+        ("mine", -1, None),
+        ("weight", -1, True),
+        ("KR", 1, None),
+        ("VC", -1, False),
+    ],
+)
+def test_weights_are_applied_the_right_way_up(copy, calls, name, power, stated):
+    with h5py.File(copy, "r+") as file:
+        file["bins"][name] = file["bins"].pop("weight")[:] ** power
+        file["bins"][name].attrs.update({} if stated is None else {"divisive_weights": stated})
+    assert_same(robustad.call_tads(copy, clr_weight_name=name), calls)
+    overridden = robustad.call_boundaries(copy, clr_weight_name=name, divisive_weights=power > 0)
+    assert (overridden.left_score - calls[0].left_score).abs().mean() > 0.02
+
+
+def test_balance_is_coolers_and_leaves_the_file(cli, copy):
+    with h5py.File(copy, "r+") as file:
+        del file["bins/weight"]
+    before = Path(copy).read_bytes()
+    cli("boundaries", copy, refusal="--balance")
+    got = robustad.call_tads(copy, balance=True)
+    assert Path(copy).read_bytes() == before
+    cooler.balance_cooler(cooler.Cooler(str(copy)), store=True)
+    assert_same(got, robustad.call_tads(copy))
+
+
+def test_odd_weights_and_attributes(cli, copy, calls):
+    with h5py.File(copy, "r+") as file:
+        weights = file["bins/weight"][:]
+        weights[np.isnan(weights)] = np.resize([0, -1, np.inf], np.isnan(weights).sum())
+        file["bins/weight"][:] = weights
+        file["bins/weight"].attrs["converged"] = [True, False]
+        del file.attrs["sum"]
+        file.attrs["format-version"] = 2
+    with pytest.warns(robustad.RobustadWarning, match="did not converge") as warnings:
+        assert_same(robustad.call_tads(copy), calls)
+    assert len(warnings) == 1
+
+
+def test_square_storage_and_normalised_counts(clr, calls, tmp_path):
+    counts = {chrom: clr.matrix(balance=False).fetch(chrom) for chrom in ["chr1"]}
+    weights, expected = clr.bins().fetch("chr1").weight.to_numpy(), calls[1].query("chrom == 'chr1'")
+    square = write_cooler(tmp_path / "square.cool", counts, square=True, weight=weights)
+    assert_frame_equal(robustad.call_tads(square)[1], expected)
+    normalised = write_cooler(tmp_path / "float.cool", {"chr1": np.nan_to_num(clr.matrix().fetch("chr1"))})
+    boundaries, domains = robustad.call_tads(normalised, clr_weight_name=None)
+    assert_frame_equal(domains, expected, atol=1e-3)
+    np.testing.assert_array_equal(boundaries.is_bad_bin, np.isnan(weights))
+
+
+def test_hic(cli, clr, tmp_path):
+    pytest.importorskip("hictkpy")
+    path = tmp_path / "x.hic"
+    convert = (  # its writer fails if other C++ libraries were loaded first
+        "import sys, hictkpy; f = hictkpy.File(sys.argv[1]); w = hictkpy.hic.FileWriter(sys.argv[2], f.chromosomes(), 10000);"
+        "import cooler; w.add_pixels(cooler.Cooler(sys.argv[1]).pixels()[:]); w.finalize()"
+    )
+    subprocess.run([sys.executable, "-c", convert, clr.filename, path], check=True)
+    view = pd.DataFrame({"chrom": ["chr2"], "start": [505_000], "end": [8_003_000]})
+    for options in ({"clr_weight_name": None, "view_df": view}, {"balance": True, "nproc": 2}):
+        assert_same(robustad.call_tads(path, **options), robustad.call_tads(clr, **options))
+    path.write_bytes(path.read_bytes()[:50_000])
+    cli("boundaries", path, "--clr-weight-name", "", refusal="x.hic")
+
+
+def test_maps_that_are_refused(cli, clr, tmp_path):
+    (tmp_path / "cut.cool").write_bytes(Path(clr.filename).read_bytes()[:100_000])
+    (tmp_path / "text.cool").write_text("chr1\t0\t5\n")
+    bins = pd.DataFrame({"chrom": "c", "start": [0, 10, 35], "end": [10, 35, 40]})
+    cooler.create_cooler(
+        str(tmp_path / "variable.cool"), bins, pd.DataFrame({"bin1_id": [0], "bin2_id": 1, "count": 1})
+    )
+    write_cooler(tmp_path / "coarse.cool", {"c": np.ones((50, 50), int)}, 2_500_000)
+    for name, message in {
+        "cut": "cut.cool",
+        "text": "text.cool",
+        "variable": "fixed bins",
+        "coarse": "too coarse",
+    }.items():
+        for command in ("call", "armatus"):
+            cli(command, tmp_path / f"{name}.cool", "-o", tmp_path / "out", refusal=message)
+    assert not list(tmp_path.glob("*out*"))
+
+
+def test_sparse_maps_and_scaffolds(cli, tmp_path):
+    counts = {"big": random_counts(np.random.default_rng(0), 300, 0.02, 0), "empty": np.zeros((100, 100), int)}
+    write_cooler(tmp_path / "x.cool", counts | {f"scaffold{i}": np.ones((2, 2), int) for i in range(500)})
+    messages = cli("call", tmp_path / "x.cool", "-o", tmp_path / "x", "--bigwig").stderr
+    assert "coarser resolution such as 40 kb" in messages and "Skipped 501" in messages
+    assert robustad.read_table(tmp_path / "x.domains.tsv").empty
+    assert len(cli("domains", tmp_path / "x.cool", tmp_path / "x.boundaries.tsv").stdout.splitlines()) == 1
+    assert len(cli("score", tmp_path / "x.cool", tmp_path / "x.domains.bed").stdout.splitlines()) == 1
+
+
+@pytest.mark.parametrize("scorer", SCORERS)
+def test_gaps_and_a_missing_diagonal_cause_no_calls(tmp_path, scorer):
+    counts, weights = random_counts(np.random.default_rng(0), 1500, 20, 0), np.ones(1500)
+    counts[np.abs(np.subtract(*np.indices(counts.shape))) == 3] = 0
+    weights[300:500] = weights[900:910] = np.nan
+    table = robustad.call_boundaries(write_cooler(tmp_path / "x.cool", {"c": counts}, weight=weights), scorer=scorer)
+    assert not table.filter(like="_boundary").any(axis=None)
+
+
+def test_names_stay_text(cli, tmp_path):
+    names = ["1", "NA", "chr1#alt", "2L", "01"]
+    clr, _ = robustad.simulate(tmp_path / "x.cool", dict.fromkeys(names, "4Mb"), resolution="10kb", depth="1G")
+    cli("call", clr.filename, "-o", tmp_path / "x")
+    expected = (tmp_path / "x.domains.tsv").read_text()
+    assert cli("domains", clr.filename, tmp_path / "x.boundaries.tsv").stdout == expected
+    scored = robustad.score_domains(clr, tmp_path / "x.domains.bed")
+    assert list(scored.chrom.unique()) == names and scored.mean_oe.notna().all()
+    assert list(robustad.build_panel(tmp_path / "x.boundaries.tsv", tmp_path / "p.h5").scored) == names
+
+
+ROWS = "chr1\t100\t200\nchr2\t300\t400\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "chrom\tstart\tend\n" + ROWS,
+        "#chr\tchromStart\tchromEnd\n" + ROWS,
+        'browser position chr1\ntrack name="a b"\n' + ROWS,
+        "\ufeff" + ROWS.replace("\n", "\r\n\r\n"),
+        ROWS.replace("\t", "  "),
+        ROWS.replace("\t100", "\t0,100").replace("\n", " \n"),
+        "Chr;Start;End\n" + ROWS.replace("\t", ";") + ";;\n",
+        "chr1\t1e+02\t200.0\tx\t0\t.\t1.5\t2\t3\t50\nchr2\t300\t400\ty\t0\t.\t1.5\t2\t3\t50",
+        "chr1\tx1\tx2\tchr2\ty1\ty2\nchr1\t100\t200\tchr1\t100\t200\nchr2\t300\t400\tchr2\t300\t400\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["x.bed", "x.bed.gz"])
+def test_text_forms(tmp_path, text, name):
+    (tmp_path / name).write_bytes((gzip.compress if name.endswith("gz") else bytes)(text.encode()))
+    table = robustad.read_table(tmp_path / name)
+    assert table[["chrom", "start", "end"]].to_numpy().tolist() == [["chr1", 100, 200], ["chr2", 300, 400]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1\t0\t500000\n", "has 1, but"),
+        ("chr2\t0\t9000000\n", "same assembly"),
+        ("chr1\t0\t5\nchr1\t1.000.000\t2.000.000\n", "line 2"),
+    ],
+)
+def test_mismatches_are_named(cli, clr, tmp_path, text, message):
+    (tmp_path / "x.bed").write_text(text)
+    cli("score", clr.filename, tmp_path / "x.bed", refusal=message)
+    cli("boundaries", clr.filename, "--view", tmp_path / "x.bed", refusal=message)
+
+
+def test_spreadsheet_habits(tmp_path):
+    (tmp_path / "x.tsv").write_text(
+        "CHROM\tSTART\tEND\tSTRAND\tIS_LEFT_BOUNDARY\nchr1\t1,000,000\t1,010,000\t+ \tTRUE\n"
+    )
+    table = robustad.read_table(tmp_path / "x.tsv")
+    assert table[["start", "strand", "is_left_boundary"]].iloc[0].tolist() == [1_000_000, "+", True]
+
+
+def test_a_table_from_another_resolution(clr, calls):
+    with pytest.raises(ValueError, match=r"5 kb.*10 kb"):
+        robustad.call_domains(clr, calls[0].assign(start=calls[0].start // 2, end=calls[0].end // 2))
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 2**32), st.sampled_from([0.37, 1000.0]), st.sampled_from(SCORERS))
+def test_properties(tmp_path_factory, seed, factor, scorer):
+    rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("properties")
+    counts, weights = random_counts(rng, 200, 20, 25), random_weights(rng, 200, 0.03)
+
+    def call(name, counts, weights, view=None):
+        clr = write_cooler(folder / name, counts, weight=weights)
+        return robustad.call_tads(clr, view, fdr=0.3, scorer=scorer)
+
+    boundaries, domains = plain = call("plain", {"c": counts}, weights)
+    mirrored = call("mirrored", {"c": counts[::-1, ::-1]}, weights[::-1])[0]
+    np.testing.assert_allclose(
+        boundaries[["left_score", "right_score"]], mirrored[["right_score", "left_score"]][::-1], atol=1e-5
+    )
+    assert_same(call("weights", {"c": counts}, weights * factor), plain)
+    assert_same(call("counts", {"c": counts * factor}, weights), plain)
+    with_others = call("others", {"a": counts[:90, :90], "c": counts}, np.r_[weights[:90], weights])[1]
+    assert_frame_equal(with_others.query("chrom == 'c'").reset_index(drop=True), domains, check_dtype=False)
+    start, end = domains.start.to_numpy(), domains.end.to_numpy()
+    assert not ((start[:, None] < start) & (start < end[:, None]) & (end[:, None] < end)).any()
