@@ -10,7 +10,7 @@ from .errors import InputError
 from .units import Length, format_length, parse_length
 
 COARSEST_BIN = 250_000
-SCORERS = ("ranksum",)
+SCORERS = ("ranksum", "stripe")
 TIES = ("count", "drop")
 SCORING = ("scorer", "min_window", "max_window", "min_distance", "gamma", "ties", "ignore_diags")
 
@@ -89,10 +89,13 @@ class Settings:
         if not (given | taken).keys() & {"max_window", "max_size"}:
             refuse_coarse(binsize, "or set --max-window or --max-size to look for larger structures")
         values = PRESETS[preset] | taken | given
+        is_stripe = values["scorer"] == "stripe"
+        if is_stripe and "max_window" not in given | taken:
+            values["max_window"] = 600_000
         if preset == "paper" and "fdr" not in given and depth and depth() < 300e6:
             values["fdr"] = 0.1
         is_default = preset == "default" and "min_score" not in given
-        values["scale_min_score"] = is_default and (refined or binsize < 5000)
+        values["scale_min_score"] = is_default and (refined or is_stripe or binsize < 5000)
         for name, (floor, least) in _LENGTHS.items():
             if name in given or name in taken:
                 values[name] = to_bins(name, values[name], binsize, least)

@@ -108,3 +108,30 @@ def armatus(m, gamma, min_samples, min_size=2):
 
 def heaviest_disjoint(weights, at=0):
     return max((w + heaviest_disjoint(weights, end) for (start, end), w in weights.items() if start >= at), default=0)
+
+
+def stripe_score(counts, weights, a, windows, contrasts):
+    """The left score of bin a, for contrasts of (inside rows, crossing rows, weight, last diagonal)."""
+    m, total = counts + 0 * np.outer(weights, weights), 0.0
+    for inside, crossing, weight, top in contrasts:
+        score, variance, z = 0.0, 0.0, {}
+        for k in range(1, top + 1):
+            rows = diagonal(m, k, 0, len(m))
+            observed, exposure = {i: m[i, i + k] for i in rows}, {i: 1 / (weights[i] * weights[i + k]) for i in rows}
+            decay = sum(observed.values()) / sum(exposure.values()) if rows else 0
+            dispersion = (
+                np.mean([(observed[i] - decay * exposure[i]) ** 2 / (decay * exposure[i]) for i in rows])
+                if decay
+                else 0
+            )
+            both = [i for i in rows if a - min(crossing, k) <= i < a + inside]
+            if both and dispersion > 1e-9:
+                n, share = (
+                    sum(observed[i] for i in both),
+                    sum(exposure[i] for i in both if i >= a) / sum(exposure[i] for i in both),
+                )
+                score += (sum(observed[i] for i in both if i >= a) - n * share) / dispersion
+                variance += n * share * (1 - share) / dispersion
+            z[k] = score / np.sqrt(variance + 1e-9)
+        total += weight * max(z[w] for w in windows if w <= top)
+    return total / np.sqrt(total**2 + 100)

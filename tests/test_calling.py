@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
 from cooltools_robustad.api.simulate import recovery
-from cooltools_robustad.settings import Settings
+from cooltools_robustad.settings import SCORERS, Settings
 
 
 def test_tables_have_the_documented_form(calls):
@@ -102,10 +102,32 @@ def test_mcool(cli, clr, tmp_path):
 
 
 @pytest.mark.parametrize("resolution", [1000, 25_000, 50_000])
-def test_defaults_suit_any_resolution(tmp_path, resolution):
+@pytest.mark.parametrize("scorer", SCORERS)
+def test_defaults_suit_any_resolution(tmp_path, resolution, scorer):
+    least = {"ranksum": 0.8, "stripe": 0.75}[scorer]
     size = max(5_000_000, 1000 * resolution)
     clr, truth = robustad.simulate(tmp_path / "x.cool", {"c": size}, resolution=resolution, depth="2G")
-    assert recovery(robustad.call_tads(clr)[1], truth, max(resolution, 5000))[1] > 0.8
+    assert recovery(robustad.call_tads(clr, scorer=scorer)[1], truth, max(resolution, 5000))[1] > least
+
+
+@pytest.mark.filterwarnings("ignore:None of")
+@pytest.mark.parametrize("options", [{"depth": "62M", "bias": 0.8}, {"depth": "4G", "bias": 0.8}, {"depth": "15M"}])
+@pytest.mark.parametrize("scorer", SCORERS)
+def test_no_domains_no_calls(tmp_path, scorer, options):
+    clr, _ = robustad.simulate(tmp_path / "x.cool", "c:20Mb", drop=1, **options)
+    assert robustad.call_boundaries(clr, scorer=scorer).filter(like="_boundary").to_numpy().sum() <= 2
+
+
+def test_stripe_finds_more_in_a_shallow_map(tmp_path):
+    clr, truth = robustad.simulate(tmp_path / "x.cool", "c:30Mb", depth="30M", stripes=0.7)
+    plain, stripe = (recovery(robustad.call_tads(clr, scorer=scorer)[1], truth, 5000) for scorer in SCORERS)
+    assert stripe[1] > 2 * plain[1] and stripe[0] > 0.75
+    panel = robustad.build_panel(clr, tmp_path / "p.h5", scorer="stripe")
+    assert robustad.call_boundaries(clr, panel=panel).left_score.equals(
+        robustad.call_boundaries(clr, scorer="stripe").left_score
+    )
+    with pytest.raises(ValueError, match="ranksum against stripe"):
+        robustad.call_tads(clr, panel=panel, scorer="ranksum")
 
 
 def test_lengths_and_presets():

@@ -33,7 +33,7 @@ def test_a_panel_survives_a_killed_worker(cli, client, clr, tmp_path):
     def kill_a_busy_worker():
         deadline = time.monotonic() + 60
         while not killed and time.monotonic() < deadline:
-            for address in [address for address, tasks in client.processing().items() if len(tasks) > 2][:1]:
+            for address in [address for address, tasks in client.processing().items() if tasks][:1]:
                 os.kill(pids[address], signal.SIGKILL)
                 killed.append(address)
 

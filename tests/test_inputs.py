@@ -2,8 +2,6 @@
 
 import gzip
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import cooler
@@ -89,13 +87,11 @@ def test_square_storage_and_normalised_counts(clr, calls, tmp_path):
 
 
 def test_hic(cli, clr, tmp_path):
-    pytest.importorskip("hictkpy")
+    hictkpy, _ = pytest.importorskip("hictkpy"), pytest.importorskip("pyarrow")  # for its writer
     path = tmp_path / "x.hic"
-    convert = (  # its writer fails if other C++ libraries were loaded first
-        "import sys, hictkpy; f = hictkpy.File(sys.argv[1]); w = hictkpy.hic.FileWriter(sys.argv[2], f.chromosomes(), 10000);"
-        "import cooler; w.add_pixels(cooler.Cooler(sys.argv[1]).pixels()[:]); w.finalize()"
-    )
-    subprocess.run([sys.executable, "-c", convert, clr.filename, path], check=True)
+    writer = hictkpy.hic.FileWriter(str(path), {chrom: int(size) for chrom, size in clr.chromsizes.items()}, 10_000)
+    writer.add_pixels(clr.pixels()[:])
+    writer.finalize()
     view = pd.DataFrame({"chrom": ["chr2"], "start": [505_000], "end": [8_003_000]})
     for options in ({"clr_weight_name": None, "view_df": view}, {"balance": True, "nproc": 2}):
         assert_same(robustad.call_tads(path, **options), robustad.call_tads(clr, **options))

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import scipy.signal
 import scipy.stats
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from maps import balanced, band_of, random_counts, random_weights
 
-from cooltools_robustad.core import decoy, nesting, peaks, ranksum, refinement
+from cooltools_robustad.core import decoy, nesting, peaks, ranksum, refinement, stripe
 from cooltools_robustad.core.hierarchy import hierarchy
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
@@ -25,6 +25,19 @@ def test_boundary_scores(rng, n, top, depth, gamma, drop, ignore_diags):
     for mirror, literal in enumerate([naive.left_score, naive.right_score]):
         got = ranksum.left_scores(diagonals, windows[0], gamma, drop, bool(mirror))
         np.testing.assert_allclose(got, [literal(m, i, windows, gamma, drop) for i in range(n)], atol=1e-6)
+
+
+@settings(max_examples=25)
+@given(rngs, st.integers(3, 40), st.integers(2, 20), depths, st.sampled_from([2500, 50_000]))
+def test_stripe_scores(rng, n, top, depth, binsize):
+    counts, weights, low = random_counts(rng, n, depth), random_weights(rng, n), int(rng.integers(1, min(top, 15) + 1))
+    got = stripe.stripe_scores(*stripe.observed_expected(band_of(counts, weights, top + 1), top + 1), low, binsize)
+    fine, coarse = [(4, 26, 1, top), (20, 12, 2 / 3, top)], [(2, 4, 1, top), (4, 4, 2 / 3, min(top, 15))]
+    contrasts = fine if binsize == 2500 else coarse
+    for a in rng.integers(n, size=4):
+        left = naive.stripe_score(counts, weights, a, range(low, top + 1), contrasts)
+        right = naive.stripe_score(counts[::-1, ::-1], weights[::-1], n - 1 - a, range(low, top + 1), contrasts)
+        np.testing.assert_allclose(got[:, a], [left, right], atol=1e-4)
 
 
 def test_boundary_scores_across_tiles_and_past_int16():

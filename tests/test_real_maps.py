@@ -84,3 +84,8 @@ def test_a_hic_file_and_its_converted_cooler(data):
     domains = robustad.call_tads(f"{stem}.hic")[1]
     assert len(domains) > 100
     assert domains.equals(robustad.call_tads(f"{stem}.hic2cool_KR_VC.cool", clr_weight_name="KR")[1])
+
+
+def test_stripe_on_an_independent_planted_map(data):
+    _, domains = robustad.call_tads(data / "scoreboard" / "planted_5kb.cool", scorer="stripe")
+    assert recovery(domains, robustad.read_table(data / "scoreboard" / "planted_5kb.truth.bed"), 5000)[2] >= 0.85

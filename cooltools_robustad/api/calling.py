@@ -152,7 +152,9 @@ def check_size(parts: Sequence[RegionMap], settings: Settings, run: Mapping[str,
     check_lengths(settings, n, ("max_window", "max_size")[: 1 + assemble])
     if parts and run.get("executor") is None:
         processes = min(whole_number("nproc", run.get("nproc", 1), 1), len(parts))
-        check_memory(4.0 * n * (settings.max_window + 50), "--max-window", processes)
+        check_memory(
+            (12.0 if settings.scorer == "stripe" else 4.0) * n * (settings.max_window + 50), "--max-window", processes
+        )
         usual_edges = np.arange(0, n, max(80_000 // settings.binsize, 2))  # as dense as in a deep human map
         check_memory(assemble * table_bytes(usual_edges, min(settings.max_size, n)), "--max-size", processes)
 

@@ -14,6 +14,7 @@ from . import console, options
 @options.view
 @options.reading
 @options.comparison
+@options.scorer
 @options.domain_method
 @options.run
 def domains(cool_path: str, boundaries: str, output: str | None, view: str | None, **given: Any) -> None:

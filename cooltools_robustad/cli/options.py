@@ -98,10 +98,13 @@ comparison = group(
     click.option("--ties", type=click.Choice(TIES), help="Count tied pairs, or drop them.  [default: count]"),
     click.option("--ignore-diags", type=int, help="Diagonals to ignore, from the main one.  [default: 1]"),
 )
+scorer = click.option(
+    "--scorer", type=click.Choice(SCORERS), help="Boundary score; stripe suits shallow maps.  [default: ranksum]"
+)
 boundary_method = group(
-    click.option("--scorer", type=click.Choice(SCORERS), help="Boundary score.  [default: ranksum]"),
+    scorer,
     length("--min-window", "Smallest window.  [default: 50kb, at least 5 bins]"),
-    length("--max-window", "Largest window.  [default: 250kb, at least 15 bins]"),
+    length("--max-window", "Largest window.  [default: 250kb, or 600kb for stripe; at least 15 bins]"),
     length("--min-distance", "Least distance between calls of one side.  [default: 25kb, at least 3 bins]"),
     click.option("--fdr", type=float, help="False discovery rate of the boundaries.  [default: 0.05]"),
     seed,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..settings import Settings
-from . import decoy, ranksum
+from . import decoy, ranksum, stripe
 from .band import Band
 from .peaks import find_peaks, keep_apart
 
@@ -41,12 +41,18 @@ class Scorer:
     def __init__(self, band: Band, settings: Settings) -> None:
         self.settings = settings
         self.scorable = scorable(band.valid, settings.min_window)
-        self._layers = band.dense(settings.max_window + 1)[None]
+        if settings.scorer == "stripe":
+            self._layers, self._precision = stripe.observed_expected(band, settings.max_window + 1)
+        else:
+            self._layers = band.dense(settings.max_window + 1)[None]
 
     def scores(self) -> np.ndarray:
         """Left and right scores, NaN at bins that cannot be scored."""
         s = self.settings
-        sides = [ranksum.left_scores(self._layers[0], s.min_window, s.gamma, s.drop_ties, m) for m in (False, True)]
+        if s.scorer == "stripe":
+            sides = list(stripe.stripe_scores(self._layers, self._precision, s.min_window, s.binsize))
+        else:
+            sides = [ranksum.left_scores(self._layers[0], s.min_window, s.gamma, s.drop_ties, m) for m in (False, True)]
         return np.where(self.scorable, np.array(sides, float).round(DECIMALS), np.nan)
 
     def decoy_scores(self, rng: np.random.Generator) -> np.ndarray:

@@ -13,6 +13,7 @@ from .peaks import find_peaks
 SCALE = 1e-4
 MISSING = -(2**15)
 AGREEING_SHARE = 0.25
+_FACING_SHARE = 0.25
 
 
 class Evidence(NamedTuple):
@@ -98,7 +99,9 @@ def rescue(
 ) -> None:
     """Test the consensus sites that have no call within `radius`, as one family, and add those that pass.
 
-    A site's p-value is the share of the decoy scores in `null` that reach the study's score there.
+    A site's p-value is the share of the decoy scores in `null` that reach the study's score there. Balancing
+    makes the plain stretch beside a domain look like a weak domain too, so where the other side of the same edge
+    scores higher, a share of the excess is taken off first.
     """
     family = []
     for side, panel in enumerate(panels):
@@ -108,9 +111,11 @@ def rescue(
         family.append(np.array([np.full(len(sites), side), sites, support])[:, is_new])
     sides, sites, support = np.concatenate(family, axis=1)
     null = null[np.isfinite(null)]
-    pvalues = (count_at_least(null, found.scores[sides, sites]) + 1) / (len(null) + 1)
+    own = found.scores[sides, sites]
+    facing = np.pad(found.scores, ((0, 0), (1, 1)))[1 - sides, sites + 2 * sides]
+    pvalues = (count_at_least(null, own - _FACING_SHARE * np.fmax(facing - own, 0)) + 1) / (len(null) + 1)
     qvalues = benjamini_hochberg(pvalues).round(DECIMALS)
-    passed = (qvalues <= fdr) & (found.scores[sides, sites] > 0)
+    passed = (qvalues <= fdr) & (own > 0)
     at = sides[passed], sites[passed]
     found.called[at] = changes.rescued[at] = True
     found.qvalues[at], changes.shift[at], changes.support[at] = qvalues[passed], 0, support[passed]

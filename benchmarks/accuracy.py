@@ -1,0 +1,61 @@
+"""Measure both scorers, and a panel, against planted domains, and print Markdown tables."""
+
+import os
+import tempfile
+import warnings
+
+import numpy as np
+import pandas as pd
+from run import header, row
+
+import cooltools_robustad as robustad
+from cooltools_robustad.api.simulate import recovery
+from cooltools_robustad.settings import SCORERS
+
+GENOME, BIN = "chr1:90Mb,chr2:60Mb", 5000
+
+
+def errors(table: pd.DataFrame, truth: pd.DataFrame, flag: str = "boundary") -> tuple[np.ndarray, np.ndarray]:
+    """Each call's distance in bins to a planted end of its side, and to one of either side."""
+    found = []
+    for side, column in (("left", "start"), ("right", "end")):
+        for chrom, calls in table[table[f"is_{side}_{flag}"]].groupby("chrom", observed=True):
+            planted = truth[truth["chrom"] == chrom]
+            ends = planted[column].to_numpy(), planted[["start", "end"]].to_numpy().ravel()
+            found.append([abs(calls[column].to_numpy()[:, None] - e).min(axis=1) / BIN for e in ends])
+    return tuple(np.concatenate([np.empty((2, 0)), *found], axis=1))
+
+
+def scorers() -> None:
+    """What a nominal FDR of 5% delivers."""
+    header("Pairs", "Scorer", "Calls", "Over 1 bin off", "Over 15 bins off", "Domain F1", "Calls without domains")
+    for depth in ("15M", "62M", "250M", "1G", "4G"):
+        clr, truth = robustad.simulate("map.cool", GENOME, depth=depth, seed=11)
+        flat, _ = robustad.simulate("flat.cool", GENOME, depth=depth, seed=11, drop=1, bias=0.6)
+        for scorer in SCORERS:
+            table, domains = robustad.call_tads(clr, scorer=scorer)
+            off, null = errors(table, truth)[0], robustad.call_boundaries(flat, scorer=scorer).filter(like="_boundary")
+            shares = (f"{(off > bins).sum() / max(len(off), 1):.0%}" for bins in (1, 15))
+            row(depth, scorer, len(off), *shares, f"{recovery(domains, truth, BIN)[2]:.2f}", null.to_numpy().sum())
+
+
+def panels() -> None:
+    """Exact-bin F1 with a panel of 12, and its rescues in a study that lacks half of the domains."""
+    related = [robustad.simulate(f"{i}.cool", GENOME, sample=i, drop=0.1, variation=0.2)[0] for i in range(1, 13)]
+    panel = robustad.build_panel(related, "panel.h5")
+    header("Pairs", "No panel", "Refined", "Rescued", "Rescues", "At no end of their side", "At no end at all")
+    for depth in ("30M", "62M", "250M"):
+        clr, truth = robustad.simulate("map.cool", GENOME, depth=depth)
+        runs = ({}, {"panel": panel, "rescue": False}, {"panel": panel})
+        f1 = [f"{recovery(robustad.call_tads(clr, **run)[1], truth)[2]:.2f}" for run in runs]
+        half, truth = robustad.simulate("map.cool", GENOME, depth=depth, drop=0.5)
+        off = errors(robustad.call_boundaries(half, panel=panel), truth, "rescued")
+        row(depth, *f1, len(off[0]), *(f"{(bins > 1).mean():.0%}" for bins in off))
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        scorers()
+        panels()
