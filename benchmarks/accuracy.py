@@ -1,4 +1,4 @@
-"""Measure both scorers, and a panel, against planted domains, and print Markdown tables."""
+"""Measure both scorers, a panel and ``diff`` against planted domains, and print Markdown tables."""
 
 import os
 import tempfile
@@ -53,9 +53,35 @@ def panels() -> None:
         row(depth, *f1, len(off[0]), *(f"{(bins > 1).mean():.0%}" for bins in off))
 
 
+def changes() -> None:
+    """``diff`` between conditions that are the same, and with a fifth of the domains deleted."""
+
+    def condition(first: int, **options: object) -> tuple[list, pd.DataFrame]:
+        made = [
+            robustad.simulate(f"{i}.cool", GENOME, sample=i, condition=1, seed=5, **options) for i in (first, first + 1)
+        ]
+        return [clr for clr, _ in made], made[0][1]
+
+    def ends(table: pd.DataFrame, slack: tuple[int, ...] = (0,)) -> set:
+        sides = {"left": "start", "right": "end"}.items()
+        own = ((side, table[table["side"] == side] if "side" in table else table, at) for side, at in sides)
+        return {(side, c, x + d) for side, rows, at in own for c, x in zip(rows["chrom"], rows[at]) for d in slack}
+
+    (a, before), (fewer, after), near = condition(0), condition(2, drop=0.2), (-BIN, 0, BIN)
+    unchanged = condition(4)[0], condition(6, depth="62M")[0]
+    lost, touched = ends(before) - ends(after), ends(before[~before["name"].isin(after["name"])], near)
+    header("Maps per side", "Flagged, no change", "The same at 4:1", "Lost boundaries found", "False share")
+    for n in (1, 2):
+        null = [pd.concat(robustad.diff_tads(a[:n], b[:n]))["change"] != "unchanged" for b in unchanged]
+        flagged = robustad.diff_tads(a[:n], fewer[:n])[0].query("change != 'unchanged'")
+        shares = len(lost & ends(flagged, near)) / len(lost), len(ends(flagged) - touched) / len(flagged)
+        row(n, *(f"{sites.sum()} of {len(sites)}" for sites in null), *(f"{share:.0%}" for share in shares))
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         scorers()
         panels()
+        changes()

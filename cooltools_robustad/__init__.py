@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .api.calling import call_boundaries, call_domains, call_tads
     from .api.clustering import cluster_domains
     from .api.comparing import compare_domains
+    from .api.differences import diff_tads
     from .api.enrichment import histone_ratio, loop_support, peak_enrichment
     from .api.exporting import export_domains
     from .api.multiscale import call_multiscale
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .errors import InputError, RobustadWarning, WorkerError
     from .io.bedframes import read_table
     from .io.panel import Panel
+    from .plots.changes import plot_diff
     from .plots.evidence import plot_result
     from .plots.region import plot_region
     from .plots.scales import plot_scales
@@ -31,6 +33,7 @@ _HOMES = {
     "api.calling": ("call_boundaries", "call_domains", "call_tads"),
     "api.clustering": ("cluster_domains",),
     "api.comparing": ("compare_domains",),
+    "api.differences": ("diff_tads",),
     "api.enrichment": ("histone_ratio", "loop_support", "peak_enrichment"),
     "api.exporting": ("export_domains",),
     "api.multiscale": ("call_multiscale",),
@@ -42,6 +45,7 @@ _HOMES = {
     "errors": ("InputError", "RobustadWarning", "WorkerError"),
     "io.bedframes": ("read_table",),
     "io.panel": ("Panel",),
+    "plots.changes": ("plot_diff",),
     "plots.evidence": ("plot_result",),
     "plots.region": ("plot_region",),
     "plots.scales": ("plot_scales",),
@@ -59,12 +63,14 @@ __all__ = [
     "call_tads",
     "cluster_domains",
     "compare_domains",
+    "diff_tads",
     "export_domains",
     "histone_ratio",
     "import_panel",
     "loop_support",
     "peak_enrichment",
     "pileup_domains",
+    "plot_diff",
     "plot_region",
     "plot_result",
     "plot_scales",

@@ -89,3 +89,12 @@ def test_a_hic_file_and_its_converted_cooler(data):
 def test_stripe_on_an_independent_planted_map(data):
     _, domains = robustad.call_tads(data / "scoreboard" / "planted_5kb.cool", scorer="stripe")
     assert recovery(domains, robustad.read_table(data / "scoreboard" / "planted_5kb.truth.bed"), 5000)[2] >= 0.85
+
+
+@pytest.mark.filterwarnings("ignore:With one map")
+def test_real_replicates_agree_and_cohesin_strengthens(data):
+    folder = data / "conditions_50kb"
+    for table in robustad.diff_tads(folder / "GM12878_primary.cool", folder / "GM12878_replicate.cool"):
+        assert (table.change != "unchanged").mean() <= 0.02
+    for table in robustad.diff_tads(*(folder / f"HCT116_auxin_washoff_{t}min.cool" for t in (20, 180))):
+        assert (table.change == "stronger").sum() > max(10, 4 * (table.change == "weaker").sum())

@@ -21,6 +21,7 @@ _COMMANDS = (
     "enrich",
     "cluster",
     "pileup",
+    "diff",
     "plot",
     "export",
     "simulate",
