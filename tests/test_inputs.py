@@ -86,19 +86,6 @@ def test_square_storage_and_normalised_counts(clr, calls, tmp_path):
     np.testing.assert_array_equal(boundaries.is_bad_bin, np.isnan(weights))
 
 
-def test_hic(cli, clr, tmp_path):
-    hictkpy, _ = pytest.importorskip("hictkpy"), pytest.importorskip("pyarrow")  # for its writer
-    path = tmp_path / "x.hic"
-    writer = hictkpy.hic.FileWriter(str(path), {chrom: int(size) for chrom, size in clr.chromsizes.items()}, 10_000)
-    writer.add_pixels(clr.pixels()[:])
-    writer.finalize()
-    view = pd.DataFrame({"chrom": ["chr2"], "start": [505_000], "end": [8_003_000]})
-    for options in ({"clr_weight_name": None, "view_df": view}, {"balance": True, "nproc": 2}):
-        assert_same(robustad.call_tads(path, **options), robustad.call_tads(clr, **options))
-    path.write_bytes(path.read_bytes()[:50_000])
-    cli("boundaries", path, "--clr-weight-name", "", refusal="x.hic")
-
-
 def test_maps_that_are_refused(cli, clr, tmp_path):
     (tmp_path / "cut.cool").write_bytes(Path(clr.filename).read_bytes()[:100_000])
     (tmp_path / "text.cool").write_text("chr1\t0\t5\n")

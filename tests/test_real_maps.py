@@ -78,12 +78,17 @@ def test_calls_agree_with_outside_evidence(data, name):
     assert row.domain_jaccard > 3 * row.domain_jaccard_shuffled
 
 
-def test_a_hic_file_and_its_converted_cooler(data):
+@pytest.mark.filterwarnings("ignore:The balancing")
+def test_a_hic_file_and_its_converted_cooler(cli, data, tmp_path, monkeypatch):
     pytest.importorskip("hictkpy")
-    stem = data / "odd" / "HMEC.hg19.50kb"
-    domains = robustad.call_tads(f"{stem}.hic")[1]
-    assert len(domains) > 100
-    assert domains.equals(robustad.call_tads(f"{stem}.hic2cool_KR_VC.cool", clr_weight_name="KR")[1])
+    monkeypatch.setattr("cooltools_robustad.io.hic._BLOCK_ROWS", 300)
+    hic, cool = (data / "odd" / f"HMEC.hg19.50kb.{end}" for end in ("hic", "hic2cool_KR_VC.cool"))
+    domains = robustad.call_tads(hic)[1]
+    assert len(domains) > 100 and domains.equals(robustad.call_tads(cool, clr_weight_name="KR")[1])
+    view = pd.DataFrame({"chrom": [domains.chrom[0]], "start": [20_010_000], "end": [45_000_000]})
+    assert robustad.call_boundaries(hic, view, balance=True).equals(robustad.call_boundaries(cool, view, balance=True))
+    (tmp_path / "cut.hic").write_bytes(hic.read_bytes()[:300_000])
+    cli("boundaries", tmp_path / "cut.hic", refusal="cut.hic")
 
 
 def test_stripe_on_an_independent_planted_map(data):

@@ -40,7 +40,7 @@ def diff(
     prefix: str,
     view: str | None,
     change_fdr: float,
-    min_effect: float | None,
+    min_effect: float,
     **given: Any,
 ) -> None:
     """Find the boundaries and domains that change from condition a to b.
