@@ -66,9 +66,10 @@ def targets() -> None:
     def call(name: str, words: str = "-p 2") -> Cost:
         return ours(f"call {inputs.contact_map(name)} -o {name} {words}")
 
-    for name in ("large", "deep", "fine", "small"):
+    for name in ("large", "deep", "small"):
         cost, peer = call(name), insulation(name)
         row(f"`call -p 2`, {name}", describe(cost), f"insulation: {describe(peer)}", cost.wall / peer.wall)
+    row("`call -p 2`, fine", describe(call("fine")), "", "")  # insulation takes many minutes at 1 kb
     for words in (f"--panel {inputs.panel('large')}", "--scorer stripe"):
         cost, peer = call("large", f"-p 2 {words}"), call("large")
         row(f"`call -p 2 {words}`, large", describe(cost), f"without: {describe(peer)}", cost.wall / peer.wall)
@@ -149,7 +150,7 @@ def peers(ontad: str | None, armatus: str | None, authors: str | None) -> None:
         report("Armatus, coarse", cost, lambda: robustad.call_multiscale(coarse, preset="reference"))
     if authors:
         cooler.fileops.cp(small, "small.mcool::/resolutions/5000", overwrite=True)
-        first = run(authors, "boundary", "--resol", 5000, "small.mcool", "authors.bed")
+        first = run(authors, "boundary", "--resol", 5000, "small.mcool", "authors")
         second = run(authors, "assembly", "--resol", 5000, "small.mcool", "authors.bed", "authors")
         cost = Cost(first.wall + second.wall, first.cpu + second.cpu, max(first.memory, second.memory))
         report("RobusTAD, small", cost, lambda: robustad.call_tads(small, preset="reference"))

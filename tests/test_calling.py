@@ -54,9 +54,10 @@ def test_scores_of_a_cooler_are_the_papers(tmp_path, options):
     np.testing.assert_allclose(table.right_score, [naive.right_score(m, i, *rule) for i in table.index], atol=1e-6)
 
 
-def test_result_is_the_same_however_it_is_run(clr, calls):
+def test_result_is_the_same_however_it_is_run(clr, calls, monkeypatch):
+    monkeypatch.setattr("cooltools_robustad.io.cool.BLOCK_PIXELS", 20_000)
     with ThreadPoolExecutor(2) as pool:
-        for run in ({"nproc": 2}, {"executor": pool}):
+        for run in ({"nproc": 2}, {"nproc": 6}, {"executor": pool}):
             for got, expected in zip(robustad.call_tads(clr, **run), calls):
                 assert_frame_equal(got, expected, check_exact=True)
     assert not robustad.call_boundaries(clr, seed=1).left_qvalue.equals(calls[0].left_qvalue)

@@ -212,7 +212,9 @@ def call_region(part: RegionMap, settings: Settings, assemble: bool, reference: 
         if settings.rescue:
             rescue(found, changes, decoys, evidence, settings.panel_radius, settings.fdr)
     left, right = map(np.flatnonzero, found.called)
-    return RegionCalls(found, changes, assemble_domains(band, left, right, settings) if assemble else NO_DOMAINS)
+    return RegionCalls(
+        found, changes, assemble_domains(band, left, right, settings, part.threads) if assemble else NO_DOMAINS
+    )
 
 
 def _not_called(part: RegionMap) -> RegionCalls:
@@ -224,7 +226,7 @@ def band_width(part: RegionMap, settings: Settings) -> int:
     return min(settings.max_size, part.region.n_bins)
 
 
-def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: Settings) -> Domains:
+def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: Settings, threads: int = 1) -> Domains:
     """The nested domains between the given first and last bins."""
     if not (len(left) and len(right)):
         return NO_DOMAINS
@@ -240,6 +242,7 @@ def assemble_domains(band: Band, left: np.ndarray, right: np.ndarray, settings: 
         min_score=settings.min_score * (band.occupancy(near) if settings.scale_min_score else 1),
         gamma=settings.gamma,
         drop_ties=settings.drop_ties,
+        threads=threads,
     )
     return Domains(start, end, score.round(DECIMALS), unmasked.round(DECIMALS))
 
@@ -251,7 +254,7 @@ def _assemble_region(
     if whole_bins:
         edges = best_edges(band, left, settings)
         left, right = edges[edges < band.n_bins], edges[edges > 0] - 1
-    return assemble_domains(band, left, right, settings)
+    return assemble_domains(band, left, right, settings, part.threads)
 
 
 def _counts(region: Region, result: RegionCalls) -> dict[str, Any]:

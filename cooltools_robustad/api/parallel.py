@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, WorkerError, import_extra, reason, some
@@ -17,6 +18,7 @@ from ..settings import whole_number
 
 logger = logging.getLogger(__name__)
 Task = tuple[Any, ...]
+_MOST_THREADS = 4
 
 
 def map_regions(function: Callable[..., Any], tasks: Sequence[Task], **run: Any) -> list[Any]:
@@ -35,9 +37,16 @@ def stream_regions(
 ) -> Iterator[tuple[int, Any]]:
     """Yield each task's index and result as it finishes.
 
-    A task's first item is its `RegionMap`, or a list of them for one region of several maps.
+    A task's first item is its `RegionMap`, or a list of them for one region of several maps. Cores that no task
+    would use become its threads.
     """
-    nproc = min(whole_number("nproc", nproc, 1), len(tasks))
+    threads = min(whole_number("nproc", nproc, 1) // max(len(tasks), 1), _MOST_THREADS)
+    if executor is None and threads > 1:
+        tasks = [
+            (replace(first, threads=threads) if isinstance(first, RegionMap) else first, *rest)
+            for first, *rest in tasks
+        ]
+    nproc = min(nproc, len(tasks))
     with ExitStack() as stack:
         bar = None
         if progress and sys.stderr.isatty():

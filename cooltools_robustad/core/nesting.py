@@ -7,6 +7,7 @@ import numpy as np
 from .band import Band
 from .jit import kernel, leaf_kernel, summing_kernel, u
 from .tallies import Tallies
+from .threads import in_order, lookahead
 
 
 class Domains(NamedTuple):
@@ -55,6 +56,7 @@ def nested_domains(
     min_score: float,
     gamma: float,
     drop_ties: bool,
+    threads: int = 1,
 ) -> Domains:
     """Solve T_ij = max over k of T_ik + T_kj + delta(i, j) for the marks from `marks`.
 
@@ -71,7 +73,7 @@ def nested_domains(
     valid_before = np.r_[0, np.cumsum(band.valid)][edges]
 
     width = min(max_size, band.n_bins)
-    lefts, right = np.empty((reach, reach, width), np.int64), np.empty((reach, width), np.int64)
+    lefts, rights = (np.empty((held + lookahead(threads), reach, width), np.int64) for held in (reach, 1))
     cells = _Cells(
         np.zeros((n, reach)),
         np.zeros((n, reach), np.int32),
@@ -80,12 +82,15 @@ def nested_domains(
         np.zeros((n, reach), np.uint64),
     )
     rules = (edges, is_right, valid_before, min_size, float(min_score))
-    for j in range(n):
+
+    def tally(j: int) -> None:
         if is_right[j] and first_left[j] < j:
-            tallies.fill(j, first_left[j], j, right)
+            tallies.fill(j, first_left[j], j, rights[j % len(rights)])
         elif not is_right[j] and last_right[j] > j:
-            tallies.fill(j, j, last_right[j], lefts[j % reach])
-        _fill_column(*cells, *rules, lefts, right, first_left[j], oldest[j], j)
+            tallies.fill(j, j, last_right[j], lefts[j % len(lefts)])
+
+    for j, _ in enumerate(in_order(tally, range(n), threads)):
+        _fill_column(*cells, *rules, lefts, rights[j % len(rights)], first_left[j], oldest[j], j)
 
     first, last = _trace_back(cells.total, cells.split, cells.score, oldest).T
     order = np.lexsort((-last, first))

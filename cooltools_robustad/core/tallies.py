@@ -34,14 +34,9 @@ class Tallies:
         marks_passed = np.searchsorted(edges, np.arange(band.n_bins), "right").astype(np.int32)
         _count_stored(band.starts, band.rows, marks_passed, stored)
         _count_valid(band.valid, band.valid[::-1].copy(), edges, band.ignore_diags, valid)
-        scratch = (
-            np.empty(band.width + _LANES, np.float32),
-            np.empty(band.n_bins + _LANES, np.int32),
-            np.empty(band.n_bins + _LANES, np.int64),
-        )
         sides = is_right.astype(np.uint8)
         self._map = (band.balanced(_LANES), band.starts, stored, valid, edges, sides)
-        self._rule = (win_ratio(gamma), drop_ties, *scratch)
+        self._rule = (win_ratio(gamma), drop_ties)
 
     def inside(self, first: int, last: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Per diagonal of a domain: the range of its stored pixels in the band, and its number of valid ones."""
@@ -102,9 +97,6 @@ def _tally(
     sides: np.ndarray,
     ratio: np.float32,
     drop_ties: bool,
-    crossing: np.ndarray,
-    outcomes: np.ndarray,
-    prefix: np.ndarray,
     mark: int,
     first: int,
     last: int,
@@ -112,7 +104,8 @@ def _tally(
 ) -> None:
     """Only non-zero pixels are compared; comparisons with a zero follow from the counts."""
     width = min(edges[last] - edges[first], stored.shape[2])
-    prefix[0] = 0
+    room = edges[last] - edges[first] + 2 * _LANES
+    crossing, outcomes, prefix = np.empty(room, np.float32), np.empty(room, np.int32), np.zeros(room, np.int64)
     for k in range(width):
         low = stored[0, first, k]
         n_inside = stored[1, last, k] - low

@@ -8,6 +8,7 @@ import cooler
 import h5py
 import numpy as np
 
+from ..core.threads import in_order
 from ..errors import InputError, reason, some
 from .hdf5 import Slicer
 
@@ -104,7 +105,7 @@ class CoolReader:
                 file[name] = h5py.ExternalLink(str(Path(self.clr.filename).absolute()), f"{group.name}/{name}")
         return cooler.Cooler(str(path))
 
-    def blocks(self, chrom: str, low: int, high: int) -> Iterator[Block]:
+    def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Rows `low` to `high` of a chromosome, in order."""
         with self.clr.open("r") as group:
             origin = int(group["indexes/chrom_offset"][list(self.chromsizes).index(chrom)]) + low
@@ -114,7 +115,10 @@ class CoolReader:
                 raise OSError("its index does not match its pixels")
             cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_PIXELS)[1:])
             cuts = np.unique(np.r_[0, cuts, high - low])
-            for first, last in zip(cuts, cuts[1:]):
-                span = int(starts[first]), int(starts[last])
-                values = columns.read(*span, np.int32), counts.read(*span, np.float32)
-                yield Block(starts[first : last + 1] - span[0], *values, origin)
+
+            def read(rows: tuple[int, int]) -> Block:
+                own = starts[rows[0] : rows[1] + 1]
+                span = int(own[0]), int(own[-1])
+                return Block(own - span[0], columns.read(*span, np.int32), counts.read(*span, np.float32), origin)
+
+            yield from in_order(read, zip(cuts, cuts[1:]), threads)

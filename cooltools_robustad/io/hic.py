@@ -61,8 +61,8 @@ class HicReader:
         with self._reading():
             return file.fetch(*queries, count_type="float", query_type="BED").to_coo().tocsr()
 
-    def blocks(self, chrom: str, low: int, high: int) -> Iterator[Block]:
-        """Rows `low` to `high` of a chromosome, in order."""
+    def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
+        """Rows `low` to `high` of a chromosome, in order. It uses one thread."""
         file = self._open()
         for first in range(low, high, _BLOCK_ROWS):
             rows = self._fetch(file, (chrom, first, min(first + _BLOCK_ROWS, high)), (chrom, first, high))

@@ -38,6 +38,7 @@ class RegionMap:
     reader: "Reader"
     region: Region
     weights: np.ndarray
+    threads: int = 1
 
     def __str__(self) -> str:
         return f"{self.region.name} of {self.reader.uri}"
@@ -49,7 +50,7 @@ class RegionMap:
         diagonals, counts = np.empty(0, np.int32), np.empty(0, np.float32)
         row = kept = 0
         try:
-            for block in self.reader.blocks(chrom, low, high):
+            for block in self.reader.blocks(chrom, low, high, self.threads):
                 if (block.counts < 0).any():
                     raise InputError(f"{self} has negative values. Use counts, not logarithms or differences.")
                 for array in (diagonals, counts):  # realloc moves no data

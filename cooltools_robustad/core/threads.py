@@ -1,0 +1,26 @@
+"""Spare cores, when there are fewer regions than processes. Kernels and inflation release the GIL."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+
+def lookahead(threads: int) -> int:
+    """How many results `in_order` may work on beyond the one last yielded."""
+    return 4 * (threads - 1)
+
+
+def in_order(function: Callable[[Any], Any], items: Iterable[Any], threads: int) -> Iterator[Any]:
+    """Like `map`, with `threads` working a little ahead."""
+    if threads == 1:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future] = deque()
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > lookahead(threads):
+                yield pending.popleft().result()
+        for future in pending:
+            yield future.result()
