@@ -61,16 +61,15 @@ def panel(name: str) -> str:
     return str(path)
 
 
-def dense_text(name: str, with_bins: bool) -> str:
-    """The balanced square matrix as text: plain for OnTAD, or gzipped and with each row's bin for Armatus."""
-    path, clr = f"{name}.matrix" + ".gz" * with_bins, cooler.Cooler(contact_map(name))
+def dense_text(name: str, zipped: bool) -> str:
+    """The balanced square matrix as text: plain for OnTAD, or gzipped for Armatus."""
+    path, clr = f"{name}.matrix" + ".gz" * zipped, cooler.Cooler(contact_map(name))
     if not Path(path).exists():
         matrix = clr.matrix(sparse=True)[:].tocsr() * 1000
-        with gzip.open(path, "wt", 1) if with_bins else Path(path).open("w") as file:
+        with gzip.open(path, "wt", 1) if zipped else Path(path).open("w") as file:
             for i in range(clr.shape[0]):
                 fields, row = ["0"] * clr.shape[0], matrix[i]
                 for j, value in zip(row.indices, np.nan_to_num(row.data)):
                     fields[j] = f"{value:.5g}"
-                prefix = ["chr1", str(i * clr.binsize), str((i + 1) * clr.binsize)] * with_bins
-                file.write("\t".join(prefix + fields) + "\n")
+                file.write("\t".join(fields) + "\n")
     return path

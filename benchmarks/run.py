@@ -146,7 +146,7 @@ def peers(ontad: str | None, armatus: str | None, authors: str | None) -> None:
         cost = run(ontad, inputs.dense_text("small", False), "-maxsz", 600, "-o", "ontad")
         report("OnTAD, small", cost, lambda: robustad.call_tads(small))
     if armatus:
-        cost = run(armatus, "-i", inputs.dense_text("coarse", True), "-g", 0.5, "-o", "armatus")
+        cost = run(armatus, "-i", inputs.dense_text("coarse", True), "-r", 10_000, "-g", 0.5, "-o", "armatus")
         report("Armatus, coarse", cost, lambda: robustad.call_multiscale(coarse, preset="reference"))
     if authors:
         cooler.fileops.cp(small, "small.mcool::/resolutions/5000", overwrite=True)
