@@ -111,6 +111,7 @@ def test_sparse_maps_and_scaffolds(cli, tmp_path):
     messages = cli("call", tmp_path / "x.cool", "-o", tmp_path / "x", "--bigwig").stderr
     assert "coarser resolution such as 40 kb" in messages and "Skipped 501" in messages
     assert robustad.read_table(tmp_path / "x.domains.tsv").empty
+    cli("export", tmp_path / "x", "--format", "bigbed", refusal="no domains")
     assert len(cli("domains", tmp_path / "x.cool", tmp_path / "x.boundaries.tsv").stdout.splitlines()) == 1
     assert len(cli("score", tmp_path / "x.cool", tmp_path / "x.domains.bed").stdout.splitlines()) == 1
 

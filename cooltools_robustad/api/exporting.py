@@ -48,6 +48,8 @@ def export_domains(
     targets = [Path(path), *([Path(f"{path}.chromsizes")] if format == "higlass" and sizes else [])]
     with staged(*targets, inputs=[] if isinstance(domains, pd.DataFrame) else [domains]) as paths:
         if format == "bigbed":
+            require(len(table), f"{label(domains, 'The table')} has no domains, and a bigBed cannot be empty.")
+            require((table["end"] > table["start"]).all(), "A bigBed cannot hold intervals of no length. Remove them.")
             require(sizes, "bigBed needs the chromosome lengths. Give --chromsizes.")
             require(targets[0].suffix in (".bb", ".bigBed", ".bigbed"), f"{path} must end in .bb or .bigBed.")
             exports.write_bigbed(table, sizes, paths[0])

@@ -122,7 +122,8 @@ def _balance(
 def _sum_diagonals(starts: np.ndarray, rows: np.ndarray, values: np.ndarray, out: np.ndarray) -> None:
     for j in range(len(starts) - 1):
         for p in range(starts[j], starts[j + 1]):
-            out[j - rows[p]] += values[p]
+            if j - rows[p] < len(out):
+                out[j - rows[p]] += values[p]
 
 
 @kernel

@@ -43,14 +43,15 @@ def write_bigbed(domains: pd.DataFrame, chromsizes: Mapping[str, int], path: Pat
 
 def write_bigwig(bins: pd.DataFrame, column: str, chromsizes: Mapping[str, int], path: Path) -> None:
     """One column of a table of bins. NaN is left out: it would spoil the file's summary."""
-    _write_big(bins[["chrom", "start", "end"]].assign(value=bins[column]).dropna(), chromsizes, path)
+    rows = bins[["chrom", "start", "end"]].assign(value=bins[column]).dropna()
+    if rows.empty:  # the format has no empty files
+        rows = pd.DataFrame({"chrom": [next(iter(chromsizes))], "start": 0, "end": 1, "value": 0.0})
+    _write_big(rows, chromsizes, path)
 
 
 def _write_big(rows: pd.DataFrame, chromsizes: Mapping[str, int], path: Path, **options: str) -> None:
     import pybigtools
 
-    if rows.empty:  # the format has no empty files, so this writes an empty interval
-        rows = pd.DataFrame({"chrom": [next(iter(chromsizes))], "start": 0, "end": 0, "value": "" if options else 0.0})
     rows = rows.astype({"chrom": str}).sort_values(["chrom", "start", "end"])
     records = zip(*(rows[column].tolist() for column in ("chrom", "start", "end", "value")))
     try:
