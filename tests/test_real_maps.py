@@ -103,3 +103,10 @@ def test_real_replicates_agree_and_cohesin_strengthens(data):
         assert (table.change != "unchanged").mean() <= 0.02
     for table in robustad.diff_tads(*(folder / f"HCT116_auxin_washoff_{t}min.cool" for t in (20, 180))):
         assert (table.change == "stronger").sum() > max(10, 4 * (table.change == "weaker").sum())
+
+
+def test_chromatin_states_tell_domains_apart(data):
+    evidence = data / "evidence" / "hg19"
+    tracks = (evidence / f"GM12878_ChromHMM_{name}_proxy.bed.gz" for name in ("ReprPC_H3K27me3", "Tx_H3K36me3"))
+    shares = robustad.histone_ratio(evidence / "GM12878_Arrowhead.bed.gz", *tracks).mark.value_counts(normalize=True)
+    assert min(shares["H3K27me3"], shares["H3K36me3"]) > 0.05

@@ -150,10 +150,6 @@ def histone_ratio(
     signals = np.array([np.concatenate([[], *(track[chrom] for chrom in chroms)]) for track in tracks])
     if not signals.any(axis=1).all():
         raise InputError("A histone track has no signal on the domains' chromosomes.")
-    is_known = (signals > 0).any(axis=0)
-    signals = signals[:, is_known]
-    floors = 0.01 * signals.mean(axis=1, keepdims=True)  # so that one mark alone gives a finite ratio
-    ratios = -np.diff(np.log10(np.where(signals > 0, signals, floors)), axis=0)[0]
     origins = dict(zip(chroms, np.cumsum([0, *(len(tracks[0][chrom]) for chrom in chroms)])))
     rows = np.flatnonzero(table["chrom"].isin(chroms))
     start, end = table[["start", "end"]].to_numpy()[rows].T
@@ -162,8 +158,15 @@ def histone_ratio(
     low, high = np.where(high > low, [low, high], [middle, middle + 1]) + table["chrom"].iloc[rows].map(
         origins
     ).to_numpy(int)
+    is_known = (signals > 0).any(axis=0)
+    has_signal = np.diff(np.r_[0, np.cumsum(is_known)][[low, high]], axis=0)[0] > 0
+    rows, low, high = rows[has_signal], low[has_signal], high[has_signal]
+    for inside in map(slice, low, high):  # there, no signal means unmarked; elsewhere it may mean unmapped
+        is_known[inside] = True
     low, high = np.r_[0, np.cumsum(is_known)][[low, high]]
-    rows, low, high = rows[high > low], low[high > low], high[high > low]
+    signals = signals[:, is_known]
+    floors = 0.01 * signals.mean(axis=1, keepdims=True)  # so that a missing mark gives a finite ratio
+    ratios = -np.diff(np.log10(np.where(signals > 0, signals, floors)), axis=0)[0]
 
     def means(values: np.ndarray) -> np.ndarray:
         before = np.r_[0, np.cumsum(values)]

@@ -56,7 +56,7 @@ class Reference(NamedTuple):
 
 def open_panel(panel: PanelLike) -> Panel:
     """A panel as it is on disk now."""
-    return Panel(panel.path if isinstance(panel, Panel) else panel)
+    return Panel(panel.absolute if isinstance(panel, Panel) else panel)
 
 
 def check_scoring(panel: Panel, what: str, settings: Mapping[str, Any], chroms: Sequence[str]) -> None:

@@ -52,7 +52,7 @@ class Panel:
     """
 
     def __init__(self, path: str | os.PathLike) -> None:
-        self.path, self._absolute = os.fspath(path), Path(path).absolute()
+        self.path, self.absolute = os.fspath(path), Path(path).absolute()
         with self._open() as file:
             if file.attrs.get("format") != FORMAT:
                 raise InputError(f"{self} is not a panel. Make one with 'panel build' or 'panel import'.")
@@ -80,7 +80,7 @@ class Panel:
     @contextmanager
     def _open(self) -> Iterator[h5py.File]:
         try:
-            with h5py.File(self._absolute, "r") as file:
+            with h5py.File(self.absolute, "r") as file:
                 yield file
         except (OSError, KeyError, RuntimeError) as error:
             way_out = "Convert it with 'panel import'." if self.path.endswith(".pkl") else "Is it whole, and HDF5?"
