@@ -158,7 +158,7 @@ def histone_ratio(
     low, high = np.where(high > low, [low, high], [middle, middle + 1]) + table["chrom"].iloc[rows].map(
         origins
     ).to_numpy(int)
-    is_known = (signals > 0).any(axis=0)
+    is_known = signals.max(axis=0) > 0
     has_signal = np.diff(np.r_[0, np.cumsum(is_known)][[low, high]], axis=0)[0] > 0
     rows, low, high = rows[has_signal], low[has_signal], high[has_signal]
     for inside in map(slice, low, high):  # there, no signal means unmarked; elsewhere it may mean unmapped
