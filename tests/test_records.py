@@ -123,3 +123,40 @@ def test_the_record_keeps_the_view_of_a_filtered_table(clr):
     boundaries, domains = robustad.call_tads(clr, "chr1:2Mb-7Mb")
     calls = boundaries.query("is_left_boundary or is_right_boundary")
     assert_frame_equal(robustad.call_domains(clr, calls), domains)
+
+
+SECOND_RELEASE = RELEASED.with_name("v0.2.0")
+
+
+@pytest.mark.parametrize(
+    ("table", "record"),
+    [
+        ("run.boundaries.tsv", "run.json"),
+        ("run.boundaries.bed", "run.json"),
+        ("run.domains.tsv", "run.json"),
+        ("run.primary.bed", "run.json"),
+        ("run.boundaries.diff.tsv", "run.diff.json"),
+        ("run.domains.diff.tsv", "run.diff.json"),
+        ("run.boundaries.cohort.tsv", "run.cohort.json"),
+        ("run.domains.cohort.tsv", "run.cohort.json"),
+        ("run.consensus.tsv", "run.armatus.json"),
+        ("run.ensemble.tsv", "run.armatus.json"),
+        ("refined.tsv", "refined.tsv.json"),
+    ],
+)
+def test_results_of_the_second_release_open_whole(table, record):
+    lines = (SECOND_RELEASE / table).read_text().splitlines()
+    read = robustad.read_table(SECOND_RELEASE / table)
+    if table.endswith(".tsv"):
+        assert list(read) == lines.pop(0).split("\t")
+    assert len(read) == len(lines) > 0
+    saved = json.loads((SECOND_RELEASE / record).read_text())
+    del saved["digests"]  # a table in memory keeps only its own
+    assert {key: getattr(RunRecord.of(read), key) for key in saved} == saved
+
+
+def test_a_panel_of_the_second_release_refines_as_it_did():
+    refined = robustad.refine_boundaries(
+        SECOND_RELEASE / "run.boundaries.tsv", SECOND_RELEASE / "panel.h5"
+    )
+    assert_frame_equal(refined, robustad.read_table(SECOND_RELEASE / "refined.tsv"))
