@@ -16,9 +16,9 @@ import scipy.stats
 from printing import header, row
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.simulation import recovery
 from cooltools_robustad.method import SCORERS
 from cooltools_robustad.record import RunRecord
+from cooltools_robustad.simulation.maps import recovery
 
 GENOME = "chr1:90Mb,chr2:60Mb"
 BIN = 5000

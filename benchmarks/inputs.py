@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core.refinement import MISSING
+from cooltools_robustad.core.boundaries.refinement import MISSING
 from cooltools_robustad.io.panel.store import Sample, append_samples, create_panel
 from cooltools_robustad.io.staging import staged
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+from .core.boundaries.scorers import SCORERS
 from .core.rules import BoundaryRule, Contrast, DomainRule, WideRule
-from .core.scorers import SCORERS
 from .errors import error_rate, number_in, one_of, require, whole_number
 from .units import Length, format_length, parse_length
 

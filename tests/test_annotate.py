@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.annotation_inputs import _strengths_in
+from cooltools_robustad.annotation.domains import _strengths_in
 
 pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
 

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from maps import pixels_of, random_counts, write_cooler
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core import armatus, armatus_consensus, armatus_decoy
-from cooltools_robustad.engine.simulation import recovery
+from cooltools_robustad.armatus import recurrence, significance
+from cooltools_robustad.armatus.consensus import consensus_of
+from cooltools_robustad.simulation.maps import recovery
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -25,8 +26,11 @@ def test_against_exhaustive_search(rng, n, top_k, min_size, min_samples, log):
         np.triu(rng.exponential(size=(n, n))).astype(np.float32).astype(float),
         np.array([0, 0.3, 0.9]),
     )
-    matrix = armatus.Columns.from_pixels(pixels_of(m), np.ones(n), n, 0, log, literal=True)
-    found, persistence = armatus.ensemble(matrix, gammas, top_k, min_size, min_samples), Counter()
+    matrix = recurrence.Columns.from_pixels(pixels_of(m), np.ones(n), n, 0, log, literal=True)
+    found, persistence = (
+        recurrence.ensemble(matrix, gammas, top_k, min_size, min_samples),
+        Counter(),
+    )
     for gamma in gammas:
         literal = naive.armatus(
             np.log(np.where(m > 0, m, 1)) if log else m, gamma, min_samples, min_size
@@ -41,7 +45,7 @@ def test_against_exhaustive_search(rng, n, top_k, min_size, min_samples, log):
             persistence.update(
                 dict.fromkeys(ours[["start", "end"]].tolist(), total / literal[0][0])
             )
-    start, end, weight = armatus_consensus.consensus(found)
+    start, end, weight = consensus_of(found)
     assert (start[1:] >= end[:-1]).all()
     assert weight.sum() == pytest.approx(naive.heaviest_disjoint(persistence))
 
@@ -51,7 +55,7 @@ def test_masks_and_long_domains_against_the_plain_recurrence(width):
     rng, n, gamma = np.random.default_rng(0), 300, 0.1
     counts, valid = random_counts(rng, n, 20), rng.random(n) > 0.1
     valid[100:130] = False
-    matrix = armatus.Columns.from_pixels(
+    matrix = recurrence.Columns.from_pixels(
         pixels_of(counts), np.where(valid, 1, np.nan), width, 0, False, False
     )
     m = np.triu(counts).astype(float)
@@ -75,9 +79,9 @@ def test_masks_and_long_domains_against_the_plain_recurrence(width):
             ):
                 opt_d[end] = max(opt_d[end], opt[k] + q)
         opt[end] = max(opt_d[end], opt_d[: end - 1].max())
-    assert armatus.ensemble(matrix, np.array([gamma]), 1, 2, 10)["quality"].sum() == pytest.approx(
-        opt[n]
-    )
+    assert recurrence.ensemble(matrix, np.array([gamma]), 1, 2, 10)[
+        "quality"
+    ].sum() == pytest.approx(opt[n])
 
 
 def test_command(cli, simulated, tmp_path):
@@ -119,14 +123,14 @@ def test_a_domain_has_valid_ends_and_is_at_least_half_valid(masked, is_domain):
     counts, weights = np.ones((40, 40)), np.ones(40)
     counts[10:18, 10:18] = 50
     weights[masked] = np.nan
-    matrix = armatus.Columns.from_pixels(pixels_of(counts), weights, 8, 0, False, False)
-    found = armatus.ensemble(matrix, np.array([0.0]), 50, 8, 1)
+    matrix = recurrence.Columns.from_pixels(pixels_of(counts), weights, 8, 0, False, False)
+    found = recurrence.ensemble(matrix, np.array([0.0]), 50, 8, 1)
     assert (10 in found["start"]) == is_domain
 
 
 def test_the_default_logarithm_is_of_pixels_over_their_mean():
     counts = np.array([[9.0, 2, 6], [0, 9, 4], [0, 0, 9]])
-    matrix = armatus.Columns.from_pixels(pixels_of(counts), np.ones(3), 3, 1, True, False)
+    matrix = recurrence.Columns.from_pixels(pixels_of(counts), np.ones(3), 3, 1, True, False)
     np.testing.assert_allclose(matrix.values, np.log1p([0, 2 / 4, 0, 6 / 4, 4 / 4, 0]))
 
 
@@ -136,7 +140,7 @@ def test_window_sums_against_adding_each_window(rng, n, width):
     counts = np.triu(rng.poisson(2, (n, n))).astype(float)
     valid = rng.random(n) > 0.3
     weights = np.where(valid, 1, np.nan)
-    matrix = armatus.Columns.from_pixels(pixels_of(counts), weights, width, 0, False, False)
+    matrix = recurrence.Columns.from_pixels(pixels_of(counts), weights, width, 0, False, False)
     for i, j in zip(*np.triu_indices(n)):
         if j - i < width and not (valid[i] and valid[j]):
             counts[i, j] = matrix.stand_ins[-1 - (j - i)]
@@ -172,7 +176,7 @@ def test_edge_scores_against_listing_the_pixels(rng, start, length):
         plain.append(
             np.nan_to_num((inside - across) / (inside_noise + across_noise + 0.05**2) ** 0.5)
         )
-    ours = armatus_decoy.edge_scores(diagonals, means, variances, np.r_[start], np.r_[end])
+    ours = significance.edge_scores(diagonals, means, variances, np.r_[start], np.r_[end])
     assert ours[0] == pytest.approx(min(plain))
 
 

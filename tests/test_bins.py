@@ -14,10 +14,10 @@ from maps import balanced, band_of, random_counts, random_weights, write_cooler
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core.given_domains import score_intervals
-from cooltools_robustad.engine.simulation import recovery
+from cooltools_robustad.core.domains.given import score_intervals
 from cooltools_robustad.io.maps.contact_map import MapOptions, open_map
 from cooltools_robustad.record import RunRecord
+from cooltools_robustad.simulation.maps import recovery
 
 pytestmark = pytest.mark.filterwarnings("ignore:Weights of", "ignore:None of", "ignore:Resolution")
 

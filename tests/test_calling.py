@@ -13,8 +13,8 @@ from maps import balanced, random_counts, random_weights, write_cooler
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.simulation import recovery
 from cooltools_robustad.method import SCORERS, Method
+from cooltools_robustad.simulation.maps import recovery
 
 
 def test_tables_have_the_documented_form(calls):

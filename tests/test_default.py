@@ -14,14 +14,15 @@ from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core import dots, stability
+from cooltools_robustad.calling import resampling as stability
+from cooltools_robustad.calling.resampling import resampled
+from cooltools_robustad.calling.tables import physical_boundaries
 from cooltools_robustad.core.band import Band
+from cooltools_robustad.core.boundaries import dots
+from cooltools_robustad.core.boundaries.contrasts import Counts
 from cooltools_robustad.core.coarsening import coarsened
-from cooltools_robustad.core.contrasts import Counts
-from cooltools_robustad.core.hierarchy import hierarchy
-from cooltools_robustad.core.primary import depths, primary_set
-from cooltools_robustad.core.stability import resampled
-from cooltools_robustad.engine.frames import physical_boundaries
+from cooltools_robustad.core.domains.hierarchy import hierarchy
+from cooltools_robustad.core.domains.primary import depths, primary_set
 from cooltools_robustad.record import RunRecord
 
 pytestmark = pytest.mark.filterwarnings("ignore:Weights of", "ignore:None of", "ignore:The map is")

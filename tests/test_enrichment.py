@@ -11,9 +11,9 @@ from maps import intervals_table
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.line import Line
-from cooltools_robustad.engine.overlaps import motif_pairs
-from cooltools_robustad.engine.signal_profiles import signal_profiles
+from cooltools_robustad.evidence.overlaps import motif_pairs
+from cooltools_robustad.evidence.rotations import Line
+from cooltools_robustad.evidence.signal_profiles import signal_profiles
 
 KB = 1000
 bed = partial(intervals_table, chrom="chr1", unit=KB)

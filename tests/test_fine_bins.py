@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core import fine_bins
 from cooltools_robustad.core.band import Band
-from cooltools_robustad.core.nesting import end_keys, ordered_ends
+from cooltools_robustad.core.boundaries import fine_bins
+from cooltools_robustad.core.domains.nesting import end_keys, ordered_ends
 from cooltools_robustad.method import Method
 
 

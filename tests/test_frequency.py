@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from maps import balanced, band_of, random_counts, random_weights
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core.frequencies import frequency_sums
+from cooltools_robustad.evidence.distance_sums import frequency_sums
 
 
 @given(st.integers(0, 2**32).map(np.random.default_rng))

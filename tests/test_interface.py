@@ -10,9 +10,9 @@ from maps import random_counts, write_cooler
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core.detection import best_edges
-from cooltools_robustad.core.peaks import scorable
-from cooltools_robustad.engine.panel_use import PanelOptions
+from cooltools_robustad.core.boundaries.detection import best_edges
+from cooltools_robustad.core.boundaries.peaks import scorable
+from cooltools_robustad.runs.panel_selection import PanelOptions
 
 FUNCTIONS = [name for name in robustad.__all__ if name.islower()]
 

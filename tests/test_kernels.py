@@ -11,13 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from maps import balanced, band_of, random_counts, random_weights
 
-from cooltools_robustad.core import decoy, nesting, peaks, refinement
-from cooltools_robustad.core.detection import Boundaries
-from cooltools_robustad.core.given_domains import score_intervals
-from cooltools_robustad.core.hierarchy import hierarchy
+from cooltools_robustad.core import decoy
+from cooltools_robustad.core.boundaries import peaks, refinement
+from cooltools_robustad.core.boundaries.detection import Boundaries
+from cooltools_robustad.core.boundaries.scorers import ranksum, stripe
+from cooltools_robustad.core.domains import nesting
+from cooltools_robustad.core.domains.given import score_intervals
+from cooltools_robustad.core.domains.hierarchy import hierarchy
+from cooltools_robustad.core.domains.tallies import Tallies
 from cooltools_robustad.core.rules import DomainRule
-from cooltools_robustad.core.scorers import ranksum, stripe
-from cooltools_robustad.core.tallies import Tallies
 from cooltools_robustad.method import Method
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)

@@ -4,9 +4,9 @@ import fcntl
 
 import pytest
 
-from cooltools_robustad.engine import limits
 from cooltools_robustad.errors import InputError
 from cooltools_robustad.io.panel.lock import parts_folder
+from cooltools_robustad.runs import limits
 
 
 @pytest.mark.parametrize("limited", ["slurm/job/step", "slurm/job", "."])

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.events import boundary_shifts, domain_events
+from cooltools_robustad.changes.events import boundary_shifts, domain_events
 from cooltools_robustad.io.tables.viewers import CHANGE_RGB
 
 MIRROR = {"lost": "gained", "gained": "lost", "split": "merged", "merged": "split"}

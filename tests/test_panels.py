@@ -10,9 +10,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine import panel_building as panels
-from cooltools_robustad.engine.simulation import recovery
 from cooltools_robustad.io.panel.lock import parts_folder
+from cooltools_robustad.panel import build as panels
+from cooltools_robustad.simulation.maps import recovery
 
 GENOME = "chr1:25Mb,chr2:5Mb"
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.simulation import recovery
+from cooltools_robustad.simulation.maps import recovery
 
 
 @pytest.mark.parametrize("sample", range(4))

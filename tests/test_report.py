@@ -11,7 +11,7 @@ import pytest
 
 import cooltools_robustad as robustad
 from cooltools_robustad.core.band import Band
-from cooltools_robustad.engine.depth import halved
+from cooltools_robustad.report.depth import halved
 from cooltools_robustad.report.findings import verdict
 from cooltools_robustad.report.pyramid import encode_map
 from cooltools_robustad.report.survey import pile

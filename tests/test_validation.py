@@ -18,8 +18,8 @@ from maps import balanced, intervals_table, random_counts, random_weights, write
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.engine.agreement import MEASURES, blocks, shuffle_lengths
-from cooltools_robustad.engine.simulation import recovery
+from cooltools_robustad.evidence.agreement import MEASURES, blocks, shuffle_lengths
+from cooltools_robustad.simulation.maps import recovery
 
 KB = 1000
 bed = partial(intervals_table, chrom="c", unit=KB)

@@ -13,11 +13,11 @@ from maps import pixels_of, random_counts, write_cooler
 from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
-from cooltools_robustad.core.coverage import Coverage
-from cooltools_robustad.engine.simulation import recovery
+from cooltools_robustad.core.weights.coverage import Coverage
 from cooltools_robustad.io.maps.contact_map import MapOptions, open_map
 from cooltools_robustad.method import SCORERS
 from cooltools_robustad.record import RunRecord
+from cooltools_robustad.simulation.maps import recovery
 
 pytestmark = pytest.mark.filterwarnings("ignore:Weights of", "ignore:None of")
 

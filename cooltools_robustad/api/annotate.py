@@ -2,14 +2,9 @@
 
 import pandas as pd
 
-from ..engine.annotation import annotation_columns, is_tested
-from ..engine.annotation_inputs import (
-    boundaries_beside,
-    domain_ends,
-    find_domains,
-    listed_boundaries,
-)
-from ..engine.frames import SAME_EDGE
+from ..annotation.columns import annotation_columns, is_tested
+from ..annotation.domains import boundaries_beside, domain_ends, find_domains, listed_boundaries
+from ..calling.tables import SAME_EDGE
 from ..errors import Notice, require, some, warn
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_domains, read_features

@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.multiscale import call_scales
+from ..armatus.run import call_scales
 from ..io.maps.contact_map import MapLike
 from ..io.maps.view import View
 from ..keywords import shared_parameters

@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.calling import call_map
-from ..engine.panel_use import PanelLike
+from ..calling.whole_map import call_map
 from ..io.maps.contact_map import MapLike
 from ..io.maps.view import View
 from ..keywords import shared_parameters
+from ..runs.panel_selection import PanelLike
 from ..units import Length
 
 

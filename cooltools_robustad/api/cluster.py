@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ..engine.cluster import cluster_occupancy
-from ..engine.overlaps import ENDS, chroms_in_both, chroms_of, motif_pairs, rows_near
-from ..engine.signal_profiles import signal_profiles
 from ..errors import require, whole_number
+from ..evidence.clusters import cluster_occupancy
+from ..evidence.kinds import tag
+from ..evidence.overlaps import ENDS, chroms_in_both, chroms_of, motif_pairs, rows_near
+from ..evidence.signal_profiles import signal_profiles
 from ..io.tables.intervals import Table, label, named_tables, one_bin
 from ..io.tables.reading import Columns, read_domains, read_peaks
 from ..keywords import shared_parameters
-from ..kinds import tag
 from ..units import Length
 
 

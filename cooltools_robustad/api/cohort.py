@@ -4,8 +4,7 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.cohort import Cohort, analyse_cohort
-from ..engine.samples import Sources, named_samples
+from ..changes.cohort import Cohort, analyse_cohort
 from ..errors import require
 from ..io.maps.contact_map import is_map
 from ..io.maps.view import View
@@ -13,6 +12,7 @@ from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
 from ..io.tables.sheet import read_sheet
 from ..keywords import shared_parameters
+from ..runs.samples import Sources, named_samples
 from ..units import Length
 
 

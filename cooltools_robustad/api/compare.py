@@ -5,13 +5,13 @@ from itertools import combinations
 
 import pandas as pd
 
-from ..engine.comparing import best_by_gamma, compare_pair, distinct_intervals
-from ..engine.line import MOST_SHUFFLES
-from ..engine.overlaps import chroms_of
 from ..errors import require, whole_number
+from ..evidence.comparison import best_by_gamma, compare_pair, distinct_intervals
+from ..evidence.kinds import tag
+from ..evidence.overlaps import chroms_of
+from ..evidence.rotations import MOST_SHUFFLES
 from ..io.tables.intervals import Table, named_tables
 from ..io.tables.reading import Columns, read_domains, read_peaks
-from ..kinds import tag
 from ..units import Length
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.diff import compare_conditions
+from ..changes.diff import compare_conditions
 from ..io.maps.contact_map import MapLike
 from ..io.maps.view import View
 from ..io.tables.intervals import Table

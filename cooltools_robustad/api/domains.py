@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.pairing import pair_table
+from ..calling.given_boundaries import pair_table
 from ..io.maps.contact_map import MapLike
 from ..io.maps.view import View
 from ..io.tables.intervals import Table

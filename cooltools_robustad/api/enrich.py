@@ -2,16 +2,16 @@
 
 import pandas as pd
 
-from ..engine.histones import dominant_marks, signal_step, untested
-from ..engine.line import MOST_SHUFFLES
-from ..engine.overlaps import chroms_in_both, chroms_of, loop_columns
-from ..engine.peak_profiles import by_place, by_sharing, by_side, peak_profiles
 from ..errors import error_rate, one_of, whole_number
+from ..evidence.histones import dominant_marks, signal_step, untested
+from ..evidence.kinds import tag
+from ..evidence.overlaps import chroms_in_both, chroms_of, loop_columns
+from ..evidence.peak_profiles import by_place, by_sharing, by_side, peak_profiles
+from ..evidence.rotations import MOST_SHUFFLES
 from ..io.tables.intervals import Table, label, one_bin
 from ..io.tables.reading import Columns, read_domains, read_pairs, read_peaks, read_sites
 from ..io.tables.signal import mean_signal
 from ..keywords import shared_parameters
-from ..kinds import tag
 from ..units import Length
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..engine.frames import interval_names, levels_and_parents
+from ..calling.tables import interval_names, levels_and_parents
 from ..errors import one_of, require, warn
 from ..io.staging import is_stream, staged
 from ..io.tables import viewers

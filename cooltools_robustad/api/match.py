@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from ..engine.events import Events, domain_events
-from ..engine.frames import interval_names
-from ..engine.overlaps import chroms_of
+from ..calling.tables import interval_names
+from ..changes.events import Events, domain_events
 from ..errors import some, warn
+from ..evidence.overlaps import chroms_of
 from ..genome import check_names
 from ..io.tables.intervals import Table, label, one_bin
 from ..io.tables.reading import Columns, read_domains

@@ -4,13 +4,13 @@ import os
 from concurrent.futures import Executor
 from pathlib import Path
 
-from ..engine.panel_building import write_panel
-from ..engine.panel_import import import_pickle
-from ..engine.panel_use import PanelLike, open_panel
-from ..engine.samples import Sources
 from ..io.maps.view import View
 from ..io.panel.store import Panel
 from ..keywords import shared_parameters
+from ..panel.authors_pickle import import_pickle
+from ..panel.build import write_panel
+from ..runs.panel_selection import PanelLike, open_panel
+from ..runs.samples import Sources
 from ..units import Length
 
 

@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.executors import Workers
-from ..engine.piling import Windows, boundary_windows, domain_windows
-from ..engine.placing import rows_by_region
 from ..errors import require, warn, whole_number
+from ..evidence.kinds import tag
+from ..evidence.pileup_windows import Windows, boundary_windows, domain_windows
 from ..io.maps.bridge import as_cooler, expected_table, import_coolpuppy, viewframe
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.maps.view import View
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_features, read_sites
 from ..keywords import from_keywords, shared_parameters
-from ..kinds import tag
 from ..record import RunRecord
+from ..runs.nearest_bins import rows_by_region
+from ..runs.workers import Workers
 from ..units import Length, format_length, parse_length
 
 _LARGEST_SIZE = 999

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..engine.panel_use import PanelLike
-from ..engine.refining import refine_table
 from ..io.tables.intervals import Table
 from ..keywords import shared_parameters
+from ..panel.refine import refine_table
+from ..runs.panel_selection import PanelLike
 from ..units import Length
 
 

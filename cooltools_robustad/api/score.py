@@ -4,8 +4,8 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from ..engine.frequencies import frequency_table
-from ..engine.scoring import score_table
+from ..evidence.frequencies import frequency_table
+from ..evidence.scores import score_table
 from ..io.maps.contact_map import MapLike
 from ..io.maps.view import View
 from ..io.tables.intervals import Table

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import cooler
 import pandas as pd
 
-from ..engine.simulation import Simulation
 from ..io.staging import staged
 from ..keywords import from_keywords
+from ..simulation.maps import Simulation
 from ..units import Length
 
 

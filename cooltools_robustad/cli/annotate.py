@@ -27,8 +27,8 @@ def annotate(domains: str, features: str, output: str | None, force: bool, **giv
     row of FEATURES is written with more columns. It is inside a domain if all of it is. --columns
     applies to FEATURES.
     """
+    from ..annotation.domains import boundaries_beside, find_domains
     from ..api.annotate import annotate_features
-    from ..engine.annotation_inputs import boundaries_beside, find_domains
     from ..io.staging import staged
     from ..io.tables.write import write_table
 

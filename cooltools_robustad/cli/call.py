@@ -31,7 +31,7 @@ def call(clr: str, prefix: str, bigwig: bool, force: bool, **given: Any) -> None
     PREFIX.boundaries.tsv (every bin) and .bed (the calls), and the record PREFIX.json.
     """
     from ..api.call import call_tads
-    from ..engine.frames import physical_boundaries
+    from ..calling.tables import physical_boundaries
     from ..io.maps.contact_map import genome_of
     from ..io.tables.viewers import check_big, write_bigwig
     from ..io.tables.write import write_bed, write_table

@@ -100,7 +100,7 @@ def _say_sites(table: "pd.DataFrame") -> None:
 
 
 def _say_boundaries(table: "pd.DataFrame") -> None:
-    from ..engine.frames import physical_boundaries
+    from ..calling.tables import physical_boundaries
 
     left, right = table[["is_left_boundary", "is_right_boundary"]].sum()
     say(f"Boundaries: {len(physical_boundaries(table))} ({left} left calls, {right} right)")

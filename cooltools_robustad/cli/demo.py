@@ -29,8 +29,8 @@ def demo(ctx: click.Context, output: Path, force: bool) -> None:
     """Simulate a map, call it, plot it, show what a panel adds, and write a report."""
     from ..api.panel import build_panel
     from ..api.simulate import simulate as simulate_map
-    from ..engine.simulation import recovery
     from ..io.tables.intervals import read_table
+    from ..simulation.maps import recovery
 
     def run(command: click.Command, *words: object) -> None:
         if force:

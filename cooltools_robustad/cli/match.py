@@ -21,7 +21,7 @@ def match(a: str, b: str, output: str | None, force: bool, **given: Any) -> None
     or gained (in B). Only coordinates are compared; 'diff' tests the contacts. --columns is for A.
     """
     from ..api.match import match_domains
-    from ..engine.events import EVENTS
+    from ..changes.events import EVENTS
     from ..io.staging import staged
     from ..io.tables.write import write_table
 

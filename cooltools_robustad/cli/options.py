@@ -97,7 +97,7 @@ run = group(
 def _connect(ctx: click.Context, param: click.Parameter, address: str | None) -> Any:
     if address is None:
         return None
-    from ..engine.executors import dask_executor
+    from ..runs.workers import dask_executor
 
     return ctx.with_resource(dask_executor(address))
 

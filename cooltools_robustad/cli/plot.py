@@ -110,7 +110,7 @@ def plot(
 
 
 def _plot_vi(clr: str, prefix: str, region: str | None, given: dict[str, Any]) -> "Figure":
-    from ..engine.saved import record_of
+    from ..calling.saved_tables import record_of
     from ..io.maps.contact_map import MapOptions, open_map
     from ..keywords import from_keywords
     from ..plots.scales import plot_scales

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .band import Band
-from .given_domains import children_of
+from .domains.given import children_of
 from .jit import kernel, summing_kernel, u
 from .rules import Contrast
 

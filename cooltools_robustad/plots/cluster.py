@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from ..engine.overlaps import ENDS, ORIENTATIONS
+from ..evidence.overlaps import ENDS, ORIENTATIONS
 from .style import INCHES
 
 _ORIENTATION_COLOURS = ("#0072B2", "#56B4E9", "#E69F00", "0.6", "0.9")

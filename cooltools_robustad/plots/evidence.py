@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from ..errors import one_of, require, some
-from ..kinds import kind_of
+from ..evidence.kinds import kind_of
 from .cluster import draw_clusters
 from .compare import draw_comparison, draw_gammas
 from .enrich import draw_gaps, draw_histones, draw_loop_support, draw_peak_profiles, draw_sharing

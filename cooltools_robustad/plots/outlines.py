@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 
-from ..engine.frames import levels_and_parents
+from ..calling.tables import levels_and_parents
 from ..errors import require
 from ..genome import RegionLike
 from ..io.tables.intervals import Table, label

@@ -5,7 +5,7 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..engine.saved import record_of
+from ..calling.saved_tables import record_of
 from ..genome import RegionLike
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.tables.bins import CALLS, SCORES, check_bins, read_boundaries

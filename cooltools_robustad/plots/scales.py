@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..core.concordance import variation_of_information
 from ..errors import require
+from ..evidence.concordance import variation_of_information
 from ..genome import RegionLike
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import read_peaks

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..engine.saved import record_of
+from ..calling.saved_tables import record_of
 from ..errors import require
 from ..io.tables.intervals import Table
 from .conditions import check_labels, conditions_of, map_names, subject_of

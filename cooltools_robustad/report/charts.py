@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.depth import SHARES, DepthTrial
 from ..plots.style import CHANGE_COLOURS as FIGURE_COLOURS
 from ..plots.style import LEVEL_COLOURS, SIDE_COLOURS
+from .depth import SHARES, DepthTrial
 from .survey import BOUNDARY_FLANK, DOMAIN_FLANK
 
 Chart = dict[str, Any]

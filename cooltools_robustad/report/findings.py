@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.depth import DepthTrial
 from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import BALANCED
 from ..io.maps.weights import RAW
 from ..method import ENOUGH_READS, coarser_binsize
 from . import charts
+from .depth import DepthTrial
 from .results import Results, file_name
 from .survey import Survey
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..engine.executors import Workers
 from ..errors import InputError, require, warn
 from ..genome import Layout
 from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
@@ -15,6 +14,7 @@ from ..io.tables.intervals import read_table
 from ..io.uris import file_in
 from ..method import Method, Settings
 from ..record import RunRecord
+from ..runs.workers import Workers
 
 _INFIXES = {"call": "", "diff": ".diff", "cohort": ".cohort"}
 _PER_SIDE = ("score", "qvalue", "strength", "stability", "support")

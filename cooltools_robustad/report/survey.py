@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.band import Band
-from ..core.coverage import typical_coverage
+from ..core.weights.coverage import typical_coverage
 from ..io.maps.region_map import RegionMap
 from ..method import Settings
 from .pyramid import encode_map

@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.depth import DepthTrial, try_depths
-from ..engine.executors import Task, Workers
 from ..genome import Genome, Region
 from ..io.maps.contact_map import ContactMap, MapLike
 from ..io.staging import staged
@@ -18,7 +16,9 @@ from ..io.tables.intervals import Table, named_tables
 from ..keywords import shared_parameters
 from ..method import ENOUGH_READS
 from ..plots.style import LEVEL_COLOURS, SIDE_COLOURS
+from ..runs.workers import Task, Workers
 from . import charts, findings
+from .depth import DepthTrial, try_depths
 from .page import plotly_script, render
 from .results import Results
 from .survey import Survey, survey_region

@@ -8,8 +8,8 @@ import cooler
 import h5py
 import numpy as np
 
-from ...core.balancing import IGNORE_DIAGS
 from ...core.threads import in_order
+from ...core.weights.balancing import IGNORE_DIAGS
 from ...errors import InputError, reason, require, some
 from ...genome import Genome
 from ..hdf5 import Slicer

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core import balancing
 from ...core.band import Band, Pixels
-from ...core.coverage import Coverage, is_uncaptured
 from ...core.jit import kernel, u
-from ...core.visibility import FarCoverage
+from ...core.weights import balancing
+from ...core.weights.coverage import Coverage, is_uncaptured
+from ...core.weights.far_coverage import FarCoverage
 from ...errors import InputError
 from ...genome import Region
 from .reader import Block, Reader, check_counts

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ...core.coverage import typical_coverage
+from ...core.weights.coverage import typical_coverage
 from ...errors import InputError, Notice, require, some, warn
 from ...method import NEAR_DISTANCE, supported_binsize
 from ...units import format_length

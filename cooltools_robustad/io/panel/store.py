@@ -12,7 +12,7 @@ import h5py
 import numpy as np
 import pandas as pd
 
-from ...core.refinement import MISSING, PanelTracks
+from ...core.boundaries.refinement import MISSING, PanelTracks
 from ...errors import InputError, reason, some
 from ...genome import Layout, Region
 from ...units import format_length

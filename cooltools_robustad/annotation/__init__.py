@@ -1,0 +1,1 @@
+"""Genes, peaks and variants among domains and boundaries."""

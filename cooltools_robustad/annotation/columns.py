@@ -1,0 +1,154 @@
+"""The columns that say where features lie among domains and boundaries."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..calling.tables import interval_names
+from .domains import primary_rows
+from .search import NONE, Axis, Spans, first_holder, highest_between, nearest_point
+
+_CHANGES = {"change": ["stronger", "weaker"], "trend": ["rising", "falling", "transient"]}
+_TEST_COLUMNS = ("change", "effect", "qvalue", "event", "specific_to", "trend", "time_effect")
+
+Columns = dict[str, Any]
+
+
+def is_pairs(features: pd.DataFrame) -> bool:
+    """Whether each row has two anchors."""
+    return {"chrom2", "start2", "end2"} <= set(features)
+
+
+def is_tested(domains: pd.DataFrame) -> bool:
+    """Whether the domains were tested for a change."""
+    return any(column in domains for column in _CHANGES)
+
+
+def annotation_columns(
+    features: pd.DataFrame, domains: pd.DataFrame, ends: pd.DataFrame, tolerance: int
+) -> pd.DataFrame:
+    """The added columns of `annotate_features`. `ends` has ``chrom position strength``."""
+    start, end = _extents(features)
+    longest = np.concatenate([end, domains["end"], ends["position"]]).max(initial=0)
+    chroms = pd.Index(sorted({*domains["chrom"].unique(), *ends["chrom"].unique()}), object)
+    axis = Axis(chroms, int(longest) + 1)
+    start, end = axis.place(features["chrom"], start, end)
+
+    is_placed = start >= 0
+    if is_pairs(features):
+        is_placed &= features["chrom"].to_numpy() == features["chrom2"].to_numpy()
+    rows = np.flatnonzero(is_placed)
+    rows = rows[np.argsort(start[rows])]
+    spans = Spans(start[rows], end[rows])
+
+    columns = _domain_columns(spans, domains, axis, is_pairs(features))
+    columns |= _boundary_columns(spans, ends, axis, tolerance, is_pairs(features))
+    if is_tested(domains):
+        columns |= _change_columns(spans, domains, axis)
+    span_of_row = np.full(len(features), NONE)
+    span_of_row[rows] = np.arange(len(rows))
+    return pd.DataFrame({name: _take(values, span_of_row) for name, values in columns.items()})
+
+
+def _extents(features: pd.DataFrame) -> Spans:
+    """The bases that each row covers: at least one, and for a pair those from middle to middle."""
+    start = features["start"].to_numpy(np.int64)
+    end = features["end"].to_numpy(np.int64)
+    if not is_pairs(features):
+        return Spans(start, np.maximum(end, start + 1))
+    first = (start + end) // 2
+    second = (features["start2"] + features["end2"]).to_numpy(np.int64) // 2
+    return Spans(np.minimum(first, second), np.maximum(first, second) + 1)
+
+
+def _take(values: Any, rows: np.ndarray) -> Any:
+    """`values` at `rows`, and missing where a row is `NONE`."""
+    return pd.api.extensions.take(values, rows, allow_fill=True)
+
+
+def _places(domains: pd.DataFrame, axis: Axis) -> Spans:
+    return Spans(*axis.place(domains["chrom"], domains["start"], domains["end"]))
+
+
+def _smallest_first(places: Spans) -> np.ndarray:
+    return np.lexsort((places.start, places.end - places.start))
+
+
+def _domain_columns(spans: Spans, domains: pd.DataFrame, axis: Axis, pairs: bool) -> Columns:
+    places = _places(domains, axis)
+    smallest_first = _smallest_first(places)
+    preferences = {
+        "shared_domain" if pairs else "innermost_domain": smallest_first,
+        "primary_domain": smallest_first[np.isin(smallest_first, primary_rows(domains))],
+        "outermost_domain": np.lexsort((places.start, places.start - places.end)),
+    }
+    names = pd.Categorical(interval_names(domains))
+    return {
+        column: _take(names, first_holder(spans, places, preferred))
+        for column, preferred in preferences.items()
+    }
+
+
+def _change_columns(spans: Spans, domains: pd.DataFrame, axis: Axis) -> Columns:
+    is_changed = np.zeros(len(domains), bool)
+    for column, changes in _CHANGES.items():
+        if column in domains:
+            is_changed |= domains[column].isin(changes).to_numpy()
+    places = _places(domains, axis)
+    smallest_first = _smallest_first(places)
+    holder = first_holder(spans, places, smallest_first[is_changed[smallest_first]])
+    columns = {"changed_domain": _take(pd.Categorical(interval_names(domains)), holder)}
+    for column in _TEST_COLUMNS:
+        if column in domains:
+            columns[f"domain_{column}"] = _take(domains[column].array, holder)
+    return columns
+
+
+def _boundary_columns(
+    spans: Spans, ends: pd.DataFrame, axis: Axis, tolerance: int, pairs: bool
+) -> Columns:
+    [placed] = axis.place(ends["chrom"], ends["position"])
+    strongest_at = ends["strength"].astype(float).groupby(placed).max()
+    points = strongest_at.index.to_numpy(np.int64)
+    strength = strongest_at.to_numpy()
+    position = pd.array(points % axis.stretch, "Int64")
+
+    columns = {}
+    if not pairs:
+        nearest, distance = _nearest_on_chromosome(spans, points, axis)
+        columns["nearest_boundary"] = _take(position, nearest)
+        columns["boundary_distance"] = pd.array(distance, "Int64")
+
+    low = np.searchsorted(points, spans.start, "right")
+    high = np.searchsorted(points, spans.end, "left")
+    count = _count_boundaries(points, low, high, tolerance)
+    strongest = highest_between(strength, low, high)
+    columns["boundaries_crossed" if pairs else "boundaries_spanned"] = pd.array(count, "Int64")
+    columns["strongest_boundary"] = _take(position, strongest)
+    columns["strongest_strength"] = _take(strength, strongest)
+    return columns
+
+
+def _nearest_on_chromosome(
+    spans: Spans, points: np.ndarray, axis: Axis
+) -> tuple[np.ndarray, np.ndarray]:
+    """`nearest_point`, with chromosomes set so far apart that no other one is ever nearer."""
+
+    def spread(positions: np.ndarray) -> np.ndarray:
+        return positions + positions // axis.stretch * axis.stretch
+
+    nearest, gap = nearest_point(Spans(spread(spans.start), spread(spans.end)), spread(points))
+    is_found = gap < axis.stretch
+    return np.where(is_found, nearest, NONE), np.where(is_found, gap, np.nan)
+
+
+def _count_boundaries(
+    points: np.ndarray, low: np.ndarray, high: np.ndarray, tolerance: int
+) -> np.ndarray:
+    """The boundaries in each ``points[low:high]``. Neighbours within `tolerance` are one."""
+    boundary_of_point = np.cumsum(np.diff(points, prepend=points[:1]) > tolerance)
+    count = np.zeros(len(low), np.int64)
+    rows = np.flatnonzero(high > low)
+    count[rows] = boundary_of_point[high[rows] - 1] - boundary_of_point[low[rows]] + 1
+    return count

@@ -1,0 +1,1 @@
+"""Armatus: domains at many scales, and their consensus."""

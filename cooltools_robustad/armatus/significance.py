@@ -1,0 +1,139 @@
+"""Q-values for Armatus' consensus domains, from a decoy region that has no domains.
+
+Armatus' quality grows with a domain's size and is positive for any lucky patch of noise. So a
+domain is judged by its `edge_scores`, which are in units of their own noise at every size.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..core.band import Pixels
+from ..core.decoy import qvalues
+from ..core.jit import kernel, u
+
+REACH = 100  # diagonals that are scored and drawn from, past the ignored ones
+_MOST_DECOY_BINS = 20_000
+_MOST_COPIES = 10
+_BALANCING_ERROR = 0.05  # of a mean of observed over expected; more reads do not shrink it
+
+
+def domain_qvalues(
+    diagonals: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+    call: Callable[[Pixels], tuple[np.ndarray, np.ndarray]],
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """The q-value of each domain. `call` finds the starts and ends of a decoy's domains.
+
+    `diagonals` is like `Band.dense`: ``[k, i]`` is pixel (i, i + k), or NaN if that is missing.
+    """
+    pools = [diagonal[~np.isnan(diagonal)] for diagonal in diagonals]
+    n_valid = max(map(len, pools))
+    if len(start) == 0 or n_valid == 0:
+        return np.ones(len(start))
+    means = np.array([pool.mean(dtype=float) if len(pool) else 0.0 for pool in pools])
+    variances = np.array([pool.var(dtype=float) if len(pool) else 0.0 for pool in pools])
+
+    n_bins = max(min(_MOST_COPIES * n_valid, _MOST_DECOY_BINS), len(diagonals))
+    decoy = _draw(pools, n_bins, rng)
+    decoy_start, decoy_end = call(_as_pixels(decoy))
+    scores = edge_scores(diagonals, means, variances, start, end)
+    decoy_scores = edge_scores(decoy, means, variances, decoy_start, decoy_end)
+    # A decoy may be shorter than its region, so the number of copies is a fraction.
+    q = qvalues(scores, decoy_scores, n_bins / n_valid)
+    return np.where(scores > 0, q, 1.0)
+
+
+def _draw(pools: list[np.ndarray], n_bins: int, rng: np.random.Generator) -> np.ndarray:
+    """A region in which each pixel is drawn, with replacement, from the pool of its diagonal."""
+    decoy = np.full((len(pools), n_bins), np.nan, np.float32)
+    for k, pool in enumerate(pools):
+        if len(pool):
+            decoy[k, : n_bins - k] = rng.choice(pool, n_bins - k)
+    return decoy
+
+
+def _as_pixels(diagonals: np.ndarray) -> Pixels:
+    by_row = np.ascontiguousarray(diagonals.T)
+    width = len(diagonals)
+    places = np.flatnonzero(by_row > 0)
+    starts = np.searchsorted(places, np.arange(len(by_row) + 1) * width)
+    return Pixels(starts, (places % width).astype(np.int32), by_row.ravel()[places])
+
+
+def edge_scores(
+    diagonals: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    start: np.ndarray,
+    end: np.ndarray,
+) -> np.ndarray:
+    """For each domain, the z-score of its weaker end: the pixels inside against those that cross.
+
+    An end is judged on the domain's nearest `len(diagonals)` bins. One that nothing crosses, as at
+    the end of a region, scores 0: balancing brightens such corners in any map.
+    """
+    scores = np.zeros((2, len(start)))
+    span = np.minimum(end - start, len(diagonals))
+    _score_ends(diagonals, means, variances, start, start, span, scores[0])
+    _score_ends(diagonals, means, variances, end, end - span, span, scores[1])
+    return scores.min(axis=0)
+
+
+@kernel
+def _enrichment(
+    diagonals: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    first_row: int,
+    row_stop: int,
+    first_column: int,
+    column_stop: int,
+    span: int,
+) -> tuple[float, float]:
+    """Observed over expected, less 1, and its variance, in a rectangle's first `span` diagonals.
+
+    A diagonal is weighted by its mean over its variance, as in least squares. A pixel's variance is
+    halfway between its diagonal's and its squared residual, so that one bright pixel proves little.
+    """
+    excess = 0.0
+    expected = 0.0
+    noise = 0.0
+    for k in range(span):
+        if variances[k] == 0:
+            continue
+        weight = means[k] / variances[k]
+        for i in range(max(first_row, first_column - k, 0), min(row_stop, column_stop - k)):
+            residual = diagonals[k, u(i)] - means[k]
+            if not np.isnan(residual):
+                excess += weight * residual
+                expected += weight * means[k]
+                noise += weight**2 * (variances[k] + residual**2) / 2
+    return excess / expected, noise / expected**2
+
+
+@kernel
+def _score_ends(
+    diagonals: np.ndarray,
+    means: np.ndarray,
+    variances: np.ndarray,
+    edges: np.ndarray,
+    lows: np.ndarray,
+    spans: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Compare the triangle of `spans` bins from `lows` with the pixels that cross `edges`."""
+    for d in range(len(edges)):
+        edge = edges[d]
+        low = lows[d]
+        span = spans[d]
+        inside, inside_noise = _enrichment(
+            diagonals, means, variances, low, low + span, low, low + span, span
+        )
+        across, across_noise = _enrichment(
+            diagonals, means, variances, edge - span, edge, edge, edge + span, span
+        )
+        z = (inside - across) / np.sqrt(inside_noise + across_noise + _BALANCING_ERROR**2)
+        out[d] = 0.0 if np.isnan(z) else z

@@ -1,0 +1,1 @@
+"""One region's trip from pixels to calls, their stability, and their tables."""

@@ -1,0 +1,53 @@
+"""Running the kernels of a call on a tiny map, which compiles them and fills numba's cache.
+
+It has two halves, since numba compiles on one core. Running this module does the second.
+"""
+
+import numpy as np
+
+from ..core.band import Band, Pixels
+from ..core.boundaries.detection import find_boundaries
+from ..core.dispersion import own_dispersion
+from ..core.domains.given import typical_score
+from ..core.domains.hierarchy import hierarchy
+from ..core.domains.nesting import nested_domains, ordered_ends
+from ..core.domains.tallies import Tallies
+from ..core.rules import BoundaryRule, Contrast, DomainRule, WideRule
+from ..core.strength import boundary_strength, domain_strength
+
+_BINS = 60
+_WIDTH = 20
+_CONTRAST = Contrast(2, 2, 2, 8)
+
+
+def _flat_band() -> Band:
+    rows = np.tile(np.arange(_BINS - _WIDTH, dtype=np.int32), _WIDTH)
+    starts = np.arange(_WIDTH + 1) * (_BINS - _WIDTH)
+    return Band(starts, rows, np.ones(len(rows), np.float32), np.ones(_BINS), 1)
+
+
+def rehearse_boundaries() -> None:
+    """From pixels to tested boundaries."""
+    none = Pixels(np.zeros(_BINS + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
+    Band.from_pixels(none, np.ones(_BINS), _WIDTH, 1)
+    wide = WideRule(2, _CONTRAST, 4, 2)
+    rule = BoundaryRule("combined", 2, 8, 2, 1.2, False, 0.05, 1, _CONTRAST, _CONTRAST, wide)
+    find_boundaries(_flat_band(), rule, np.random.default_rng(0))
+
+
+def rehearse_domains() -> None:
+    """From boundaries to domains with their strengths."""
+    band = _flat_band()
+    start = np.array([10, 20])
+    end = np.array([20, 30])
+    tallies = Tallies(band, *ordered_ends(start, end), 1.2, False)
+    typical_score(tallies, 2, _WIDTH)
+    nested_domains(tallies, DomainRule(2, _WIDTH, 0.0))
+    boundary_strength(band, start, np.zeros_like(start), _CONTRAST)
+    domain_strength(band, start, end)
+    own_dispersion(band, _WIDTH)
+    hierarchy(start, end)
+
+
+if __name__ == "__main__":
+    rehearse_domains()

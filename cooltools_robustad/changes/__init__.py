@@ -1,0 +1,1 @@
+"""What differs between maps: diff, cohort, events and match."""

@@ -1,0 +1,1 @@
+"""From a band to scored, tested boundaries."""

@@ -1,0 +1,134 @@
+"""Counts in the rows inside a boundary against those in the rows that cross it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..band import Band
+from ..jit import kernel, summing_kernel, u
+from ..rules import Contrast
+
+_NO_VARIANCE = 1e-9
+_TILE = 1024  # bins at a time, so that their sums stay in the cache
+
+
+class Counts(NamedTuple):
+    """The first diagonals of a map, densely."""
+
+    layers: np.ndarray  # (observed or expected, diagonal, row); observed is NaN where missing
+    precision: np.ndarray  # of each diagonal: one over its Pearson dispersion
+
+    @classmethod
+    def of(cls, band: Band, width: int, spare_layers: int = 0) -> "Counts":
+        """A pixel's expected count is its diagonal's decay over both bins' weights."""
+        layers = np.zeros((2 + spare_layers, width, band.n_bins), np.float32)
+        band.fill(layers[0], balance=False)
+        visibility = np.nan_to_num(1 / band.weights)
+        precision = [_expect(layers[0, k], visibility, k, layers[1, k]) for k in range(width)]
+        return cls(layers, np.array(precision))
+
+
+def best_z(counts: Counts, contrasts: Sequence[Contrast]) -> np.ndarray:
+    """The z of each contrast's best window, as (contrast, side, bin).
+
+    On each diagonal, a binomial score test asks whether the inside rows hold more than their
+    expected share of the counts. A window sums its diagonals, weighted by their precision.
+    """
+    squares = np.full((len(contrasts), 2, counts.layers.shape[2]), -np.inf, np.float32)
+    _best_windows(*counts, np.array(contrasts), squares)
+    return np.copysign(np.sqrt(abs(squares), dtype=float), squares)
+
+
+@summing_kernel
+def _expect(observed: np.ndarray, visibility: np.ndarray, k: int, expected: np.ndarray) -> float:
+    """Fill `expected` for diagonal k, and return its precision."""
+    reads = exposure = n_valid = 0.0
+    for i in range(len(visibility) - k):
+        count = np.float64(observed[i])
+        product = visibility[i] * visibility[u(i + k)]
+        is_valid = not np.isnan(count)
+        reads += count if is_valid else 0.0
+        exposure += product if is_valid else 0.0
+        n_valid += 1.0 if is_valid else 0.0
+    if reads == 0:
+        return 0.0
+    decay = reads / exposure
+    chi2 = 0.0
+    for i in range(len(visibility) - k):
+        count = np.float64(observed[i])
+        mean = decay * visibility[i] * visibility[u(i + k)]
+        square = (count - mean) * (count - mean) / mean
+        is_valid = not np.isnan(count)
+        expected[i] = mean if is_valid else 0.0
+        chi2 += square if is_valid else 0.0
+    return n_valid / chi2 if chi2 > _NO_VARIANCE * reads else 0.0
+
+
+@kernel
+def _best_windows(
+    layers: np.ndarray, precision: np.ndarray, contrasts: np.ndarray, best: np.ndarray
+) -> None:
+    """Every count is a difference of prefix sums along a diagonal, so a bin costs O(window).
+
+    `best` gets z squared, with its sign, which ranks as z does and needs no root.
+    """
+    width, n = layers.shape[1:]
+    pad = contrasts[:, :2].max()
+    # Observed and expected, summed up to each row, from `pad + k` rows before the tile.
+    before = np.zeros((2, _TILE + width + 2 * pad + 1))
+    sums = np.empty(
+        (len(contrasts), 2, 2, _TILE), np.float32
+    )  # (contrast, side, score or variance)
+    for first in range(0, n, _TILE):
+        size = min(_TILE, n - first)
+        sums.fill(0)
+        for k in range(1, width):
+            _sum_rows(layers, k, first - pad - k, size + k + 2 * pad, before)
+            for c in range(len(contrasts)):
+                inside, crossing, min_window, max_window = contrasts[c]
+                if k > max_window:
+                    continue
+                for side in range(2):
+                    edge = pad + 1 if side else pad + k
+                    way = -1 if side else 1  # from the edge into the domain
+                    cuts = edge + way * inside, edge, edge - way * min(crossing, k)
+                    _add_score_test(before, cuts, np.float32(way * precision[k]), sums[c, side])
+                    if k >= min_window:
+                        _keep_best(sums[c, side], best[c, side, first : first + size])
+
+
+@kernel
+def _sum_rows(layers: np.ndarray, k: int, first: int, size: int, before: np.ndarray) -> None:
+    """The running sums over `size` rows of diagonal k, which may begin or end off the map."""
+    reads = exposure = 0.0
+    for i in range(size):
+        row = u(first + i)  # a negative one becomes huge
+        if row < u(layers.shape[2]) and not np.isnan(layers[0, k, row]):
+            reads += layers[0, k, row]
+            exposure += layers[1, k, row]
+        before[0, u(i + 1)] = reads
+        before[1, u(i + 1)] = exposure
+
+
+@kernel
+def _add_score_test(
+    before: np.ndarray, cuts: tuple[int, int, int], weight: np.float32, sums: np.ndarray
+) -> None:
+    """Add one diagonal. On the right side, `weight` and the differences are both negative."""
+    inner, edge, outer = cuts
+    for a in range(sums.shape[1]):
+        inside = np.float32(before[0, u(a + inner)] - before[0, u(a + edge)])
+        both = np.float32(before[0, u(a + inner)] - before[0, u(a + outer)])
+        exposure = np.float32(before[1, u(a + inner)] - before[1, u(a + outer)])
+        own_exposure = np.float32(before[1, u(a + inner)] - before[1, u(a + edge)])
+        share = own_exposure / exposure if exposure else np.float32(0)
+        sums[0, a] += weight * (inside - both * share)
+        sums[1, a] += weight * both * share * (np.float32(1) - share)
+
+
+@kernel
+def _keep_best(sums: np.ndarray, best: np.ndarray) -> None:
+    for a in range(len(best)):
+        square = sums[0, a] * abs(sums[0, a]) / (sums[1, a] + np.float32(_NO_VARIANCE))
+        best[a] = max(best[a], square)

@@ -1,0 +1,90 @@
+"""The default score: the stripe, rank-sum and dot statistics, each in units of its decoy."""
+
+import numpy as np
+
+from ...band import Band
+from ...decoy import shuffle_diagonals
+from ...rules import BoundaryRule
+from ...threads import together
+from ..contrasts import Counts
+from ..dots import anchor_z, local_expected
+from ..peaks import find_peaks
+from . import Scale
+from .ranksum import both_scores
+from .stripe import stripe_z
+
+_STRIPE, _RANKSUM, _DOTS = range(3)
+_WEIGHTS = np.array([2.0, 1.0, 1.5])
+# The decoy's bright pixels give its dots a long tail, which would set the threshold. So above
+# this z, a dot counts by its logarithm, which still places a boundary on the dot's middle.
+_DOT_KNEE = 0.5
+_DOT_SLOPE = 0.5
+_CLEAR_Z = 3  # a peak this high is taken to be a boundary, to see whether boundaries have dots
+# At those peaks, the dots' z over the edge's: no weight at the first, and all at the second.
+_DOTTED = (0.1, 0.25)
+_HALF_Z = 10  # scores 0.5
+
+
+class CombinedScorer:
+    """A weighted sum z of three standardised statistics, written as z / (|z| + 10)."""
+
+    least_share = 0.53
+
+    def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
+        self._rule = rule
+        self._threads = threads
+        self._counts = Counts.of(band, rule.max_window + 1, spare_layers=1)
+        local_expected(*self._counts.layers)
+
+    def measure(self) -> np.ndarray:
+        """The three statistics. On a diagonal, observed / expected ranks as balanced counts do."""
+        rule = self._rule
+        observed, expected, local = self._counts.layers
+        near = slice(rule.block.max_window + 1)
+        ratios = np.maximum(expected[near], np.finfo(np.float32).tiny)
+        np.divide(observed[near], ratios, out=ratios)
+        steps = [
+            lambda: stripe_z(self._counts, rule),
+            lambda: both_scores(ratios, rule, self._threads),
+            lambda: anchor_z(observed, local, self._counts.precision, rule.min_window),
+        ]
+        return np.array(together(steps, self._threads))
+
+    def shuffle(self, rng: np.random.Generator) -> None:
+        """Each count moves with its expectations, so one shuffle is a decoy for all three."""
+        shuffle_diagonals(self._counts.layers, rng)
+
+    def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
+        """Standardise by the decoys, and weight the dots by how much this map has of them."""
+        null = np.concatenate(decoys, axis=1).reshape(len(_WEIGHTS), -1)
+        means = np.nanmean(null, axis=1)
+        spreads = np.nanstd(null, axis=1)
+        spreads[spreads == 0] = np.inf
+
+        def standardised(statistics: np.ndarray) -> np.ndarray:
+            return (statistics - means[:, None, None]) / spreads[:, None, None]
+
+        weights = _WEIGHTS.copy()
+        weights[_DOTS] *= self._dottedness(standardised(measured))
+        spread = np.nanstd(np.tensordot(weights, standardised(null[:, None]), 1)) or 1
+
+        def scores(statistics: np.ndarray) -> np.ndarray:
+            z = standardised(statistics)
+            excess = np.maximum(z[_DOTS] - _DOT_KNEE, 0)
+            z[_DOTS] += _DOT_SLOPE * np.log1p(excess / _DOT_SLOPE) - excess
+            total = np.tensordot(weights, z, 1) / spread
+            return total / (abs(total) + _HALF_Z)
+
+        return scores
+
+    def _dottedness(self, z: np.ndarray) -> float:
+        """From 0, if the clear boundaries anchor no dots, to 1."""
+        edges = np.average(z[:_DOTS], axis=0, weights=_WEIGHTS[:_DOTS])
+        ratios = []
+        for track, dots in zip(edges, z[_DOTS]):
+            peaks = find_peaks(track, self._rule.min_distance)
+            clear = peaks[track[peaks] > _CLEAR_Z]
+            ratios.extend(dots[clear] / track[clear])
+        if not ratios:
+            return 0.0
+        return float(np.interp(np.median(ratios), _DOTTED, (0, 1)))

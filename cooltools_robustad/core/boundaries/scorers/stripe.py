@@ -1,0 +1,40 @@
+"""The stripe score: a boundary's first rows, and a block of rows, against those that cross it."""
+
+import numpy as np
+
+from ...band import Band
+from ...decoy import shuffle_diagonals
+from ...rules import BoundaryRule
+from ..contrasts import Counts, best_z
+from . import Scale
+
+_BLOCK_WEIGHT = 2 / 3
+_SQUASH = 10
+
+
+def stripe_z(counts: Counts, rule: BoundaryRule) -> np.ndarray:
+    """The weighted sum of the two contrasts, as (side, bin)."""
+    stripe, block = best_z(counts, [rule.stripe, rule.block])
+    return stripe + _BLOCK_WEIGHT * block
+
+
+class StripeScorer:
+    """`stripe_z`, written as z / sqrt(z^2 + 100)."""
+
+    least_share = 0.0
+
+    def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
+        self._rule = rule
+        self._counts = Counts.of(band, rule.max_window + 1)
+
+    def measure(self) -> np.ndarray:
+        """One statistic."""
+        return stripe_z(self._counts, self._rule)[None]
+
+    def shuffle(self, rng: np.random.Generator) -> None:
+        """Move each count with its expected count, which keeps the map's overdispersion."""
+        shuffle_diagonals(self._counts.layers, rng)
+
+    def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
+        """The same for every map."""
+        return lambda z: z[0] / np.hypot(z[0], _SQUASH)

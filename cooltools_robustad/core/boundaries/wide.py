@@ -1,0 +1,58 @@
+"""The wide contrast, which sees the soft edges of domains that are longer than the windows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import decoy
+from ..band import Band
+from ..coarsening import coarsened
+from ..rules import WideRule
+from .contrasts import Counts, best_z
+from .peaks import find_peaks, scorable
+
+_DECOY_BINS = 20_000
+
+
+class WideNull(NamedTuple):
+    """The decoys' peaks."""
+
+    heights: np.ndarray
+    copies: int
+
+
+def wide_peaks(
+    band: Band, rule: WideRule, rng: np.random.Generator, null: WideNull | None
+) -> tuple[list[tuple[np.ndarray, np.ndarray]], WideNull | None]:
+    """Each side's peaks, as fine bins, with their q-values against `null` or a new one."""
+    contrast = rule.contrast
+    coarse = coarsened(band, rule.factor, contrast.max_window + 1)
+    is_scorable = scorable(coarse.valid, contrast.crossing)
+    if is_scorable.sum() <= contrast.min_window:
+        return [], None
+    counts = Counts.of(coarse, coarse.width)
+
+    def peaks() -> list[tuple[np.ndarray, np.ndarray]]:
+        z = np.where(is_scorable, best_z(counts, [contrast])[0], np.nan)
+        found = [find_peaks(track, contrast.crossing) for track in z]
+        return [(bins, _heights(own, bins, 2 * contrast.crossing)) for bins, own in zip(found, z)]
+
+    targets = peaks()
+    if null is None:
+        heights = []
+        for _ in range(decoy.shuffles_for(int(is_scorable.sum()), _DECOY_BINS)):
+            decoy.shuffle_diagonals(counts.layers, rng)
+            heights += [own for _, own in peaks()]
+        null = WideNull(np.concatenate(heights), len(heights))
+    middle = rule.factor // 2
+    return [(bins * rule.factor + middle, decoy.qvalues(own, *null)) for bins, own in targets], null
+
+
+def _heights(track: np.ndarray, peaks: np.ndarray, distance: int) -> np.ndarray:
+    """Each peak above the track `distance` bins away, where that is raised.
+
+    Balancing brightens the last megabases before a gap or an end, which lifts the whole track.
+    """
+    padded = np.pad(track, distance, constant_values=np.nan)
+    flanks = np.fmin(padded[peaks], padded[peaks + 2 * distance])
+    return track[peaks] - np.fmax(flanks, 0)

@@ -1,0 +1,1 @@
+"""Making and checking the weights of a region's bins."""

@@ -1,1 +1,0 @@
-"""Private: plans a run, maps it over regions, and builds the frames."""

@@ -1,0 +1,1 @@
+"""Checks of any caller's domains: score, compare, enrich, cluster and pileup."""

@@ -1,0 +1,1 @@
+"""Building reference panels, and refining saved calls with one."""

@@ -1,0 +1,1 @@
+"""Planning a run, its workers and its limits."""

@@ -1,0 +1,1 @@
+"""Synthetic maps whose domains are known."""
