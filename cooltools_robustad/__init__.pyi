@@ -21,6 +21,10 @@ from .api.refine import refine_boundaries as refine_boundaries
 from .api.score import contact_frequency as contact_frequency
 from .api.score import score_domains as score_domains
 from .api.simulate import simulate as simulate
+from .armatus.run import Multiscale as Multiscale
+from .calling.tables import Calls as Calls
+from .changes.cohort import Cohort as Cohort
+from .changes.diff import Changes as Changes
 from .errors import InputError as InputError
 from .errors import RobustadWarning as RobustadWarning
 from .errors import WorkerError as WorkerError
@@ -44,5 +48,6 @@ from .plots.tracks import draw_signal as draw_signal
 from .plots.triangle import draw_log_ratio as draw_log_ratio
 from .plots.triangle import draw_map as draw_map
 from .report.write import write_report as write_report
+from .simulation.maps import Simulated as Simulated
 
 __version__: str

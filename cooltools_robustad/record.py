@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ import pandas as pd
 from . import __version__
 from .errors import InputError, reason, warn
 from .genome import Genome, Region
+from .uris import file_in, with_file
 
 _ATTRIBUTE = "robustad"
 # The endings of the tables under a prefix, and of the record that they share.
@@ -30,6 +32,18 @@ _SCORE_STEPS = 1e7
 
 
 @dataclass(frozen=True)
+class RecordedMap:
+    """One map of a run, and how the user asked for it to be weighted."""
+
+    sample: str  # empty in a run of one sample
+    path: str  # absolute in memory, and relative to the record in its file
+    fingerprint: str | None  # of its contents; records before 0.3.0 have none
+    clr_weight_name: str | None
+    balance: bool
+    divisive_weights: bool | None
+
+
+@dataclass(frozen=True)
 class RunRecord:
     """The input, settings and outcome of a run. docs/formats.md describes the fields."""
 
@@ -37,6 +51,7 @@ class RunRecord:
     command: str = "call"
     input: str | None = None
     inputs: dict[str, str] = field(default_factory=dict)
+    maps: list[RecordedMap] = field(default_factory=list)
     assembly: str | None = None
     pairs: float | None = None
     clr_weight_name: str | None = "auto"
@@ -79,7 +94,9 @@ class RunRecord:
     def attach(self, *tables: pd.DataFrame) -> None:
         """Name `tables` alone by their digests, and let each of them carry the record."""
         record = replace(self, digests=[]).naming(*tables)
-        text = json.dumps(vars(record))  # pandas copies attrs at each step, and text is quickest
+        text = json.dumps(
+            record, default=vars
+        )  # pandas copies attrs at each step, and text is quickest
         for table in tables:
             table.attrs[_ATTRIBUTE] = text
 
@@ -107,11 +124,13 @@ class RunRecord:
     def read(cls, path: Path) -> "RunRecord":
         """Open a record of this release or an earlier one."""
         try:
-            return cls._parse(path.read_text(encoding="utf-8-sig"))
+            record = cls._parse(path.read_text(encoding="utf-8-sig"))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"{path} is not the record of a run ({reason(error)}). Move it away."
             ) from error
+        folder = path.resolve().parent
+        return record._with_files(lambda file: os.path.normpath(folder / file))
 
     @classmethod
     def _parse(cls, text: str) -> "RunRecord":
@@ -120,11 +139,42 @@ class RunRecord:
         values = {f.name: content[f.name] for f in fields(cls) if f.name in content}
         if values.get("clr_weight_name") == "(balanced in memory)":  # how 0.1.0 wrote `balance`
             values |= {"clr_weight_name": "auto", "balance": True}
-        return cls(**values)
+        values["maps"] = [RecordedMap(**own) for own in values.get("maps", [])]
+        record = cls(**values)
+        return record if "maps" in content else replace(record, maps=record._maps_from_inputs())
+
+    def _maps_from_inputs(self) -> list[RecordedMap]:
+        """Before 0.3.0 a record named the column that was tried first, whether or not it served."""
+        name = self.clr_weight_name
+        was_used = all(facts.get("weights", name) == name for facts in self.regions.values())
+        if name is not None and (name == "weight" or not was_used):
+            name = "auto"
+        inputs = self.inputs or ({"": self.input} if self.input else {})
+        return [
+            RecordedMap(sample, path, None, name, self.balance, self.divisive_weights)
+            for sample, path in inputs.items()
+        ]
+
+    def _with_files(self, rename: Callable[[Path], str]) -> "RunRecord":
+        maps = [
+            replace(own, path=with_file(own.path, rename(file_in(own.path)))) for own in self.maps
+        ]
+        return replace(self, maps=maps)
 
     def write(self, path: Path) -> None:
         """Save the record as JSON."""
-        path.write_text(json.dumps(vars(self), indent=2) + "\n", encoding="utf-8")
+        folder = path.resolve().parent
+        record = self._with_files(
+            lambda file: os.path.relpath(file.parent.resolve() / file.name, folder)
+        )
+        path.write_text(json.dumps(record, default=vars, indent=2) + "\n", encoding="utf-8")
+
+    def has_maps_of(self, other: "RunRecord") -> bool:
+        """Whether two runs read the same maps, as far as their records show."""
+        ours, theirs = ({own.fingerprint for own in record.maps} for record in (self, other))
+        if None in ours | theirs:
+            return self.pairs == other.pairs
+        return ours == theirs
 
     def describes(self, table: pd.DataFrame) -> bool:
         """Whether `table` has the scores that this run wrote. Calls may have been filtered out."""

@@ -149,6 +149,6 @@ def test_what_cannot_be_compared(sample, clr, tmp_path):
     )
     with pytest.raises(ValueError, match="own replicate"):
         robustad.diff_tads([first, cooler.Cooler(first.uri)], first)
-    with pytest.raises(ValueError, match=r"10 kb.*5 kb"):
+    with pytest.raises(ValueError, match="one assembly"):
         robustad.diff_tads(first, clr)
     assert all(table.empty for table in robustad.diff_tads(flat, flat))

@@ -12,8 +12,9 @@ from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
 from cooltools_robustad.evidence.overlaps import motif_pairs
-from cooltools_robustad.evidence.rotations import Line
+from cooltools_robustad.evidence.rotations import rotations
 from cooltools_robustad.evidence.signal_profiles import signal_profiles
+from cooltools_robustad.line import Line
 
 KB = 1000
 bed = partial(intervals_table, chrom="chr1", unit=KB)
@@ -77,9 +78,9 @@ def test_profiles_equal_a_loop(seed):
 
 def test_rotations_keep_to_the_chromosome_and_the_grid():
     domains = pd.concat([tiling(0, 5), tiling(1, 5).assign(chrom="chr2")])
-    line = Line([domains], gap=1)
+    line = Line.covering([domains], gap=1)
     low, high = line.limits(domains)
-    for moved in line.rotations(domains, "start", grid=10 * KB, shuffles=50, seed=0):
+    for moved in rotations(line, domains, "start", grid=10 * KB, shuffles=50, seed=0):
         assert ((low <= moved) & (moved <= high)).all()
         assert not ((moved - line.place(domains, "start")) % (10 * KB)).any()
         assert len(set(moved)) == len(moved)

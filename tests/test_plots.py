@@ -136,10 +136,10 @@ def test_either_map_draws_a_above_b(drawn, pair, run, names):
 
 def test_a_moved_map_is_named(cli, drawn, pair, tmp_path):
     for path in pair.glob("d.*"):
-        text = path.read_text().replace(str(pair / "wt.cool"), str(tmp_path / "wt.cool"))
+        text = path.read_text().replace("wt.cool", "gone.cool")
         (tmp_path / path.name).write_text(text)
     words = [pair / "ko.cool", tmp_path / "d", REGION]
-    cli("plot", *words, "-o", tmp_path / "x.svg", refusal=f"no longer at {tmp_path / 'wt.cool'}")
+    cli("plot", *words, "-o", tmp_path / "x.svg", refusal=f"no longer at {pair / 'gone.cool'}")
     top = drawn(*words, "--mirror", pair / "wt.cool", "--labels", "A,B", "--log-ratio").axes[0]
     assert [text.get_text() for text in top.texts] == ["A", "B"]
 

@@ -36,7 +36,7 @@ def band():
 
 
 def test_a_small_map_comes_back_at_full_resolution(band):
-    pyramid, text = encode_map(band, 1e7)
+    pyramid, text = encode_map(band, 1e7, band.decay())
     assert pyramid["layers"][0]["diagonals"] == band.width
     codes = np.frombuffer(unpacked(text), np.uint8)[: 128 * 900].reshape(128, 900)
     ratio = band.dense(128) / band.decay()[:, None]
@@ -46,7 +46,7 @@ def test_a_small_map_comes_back_at_full_resolution(band):
 
 
 def test_a_map_fits_its_budget_and_keeps_its_reach(band):
-    pyramid, text = encode_map(band, 8000)
+    pyramid, text = encode_map(band, 8000, band.decay())
     last = pyramid["layers"][-1]
     assert 4000 < len(text) <= 8000
     assert last["diagonals"] * last["factor"] == band.width
@@ -61,7 +61,7 @@ def test_a_pile_is_the_sum_of_dense_snippets(band):
             low, high = sorted((row[i], row[j]))
             if low >= 0 and high < 900 and 0 < high - low < 128:
                 expected[:, i, j] += ratio[high - low, low], 1
-    np.testing.assert_allclose(pile(band, bins), expected, rtol=1e-5)
+    np.testing.assert_allclose(pile(band, bins, band.decay()), expected, rtol=1e-5)
 
 
 def test_halving_and_its_verdict(band):

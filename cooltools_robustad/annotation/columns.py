@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..calling.tables import interval_names
+from ..line import Line
 from .domains import primary_rows
-from .search import NONE, Axis, Spans, first_holder, highest_between, nearest_point
+from .search import NONE, Spans, first_holder, highest_between, nearest_point
 
 _CHANGES = {"change": ["stronger", "weaker"], "trend": ["rising", "falling", "transient"]}
 _TEST_COLUMNS = ("change", "effect", "qvalue", "event", "specific_to", "trend", "time_effect")
@@ -32,8 +33,11 @@ def annotation_columns(
     start, end = _extents(features)
     longest = np.concatenate([end, domains["end"], ends["position"]]).max(initial=0)
     chroms = pd.Index(sorted({*domains["chrom"].unique(), *ends["chrom"].unique()}), object)
-    axis = Axis(chroms, int(longest) + 1)
-    start, end = axis.place(features["chrom"], start, end)
+    # With such gaps, no boundary of another chromosome is as near as one of a feature's own.
+    line = Line(chroms, 0, longest, gap=2 * int(longest) + tolerance + 1)
+    length = end - start
+    start = line.place_values(features["chrom"], start)
+    end = start + length
 
     is_placed = start >= 0
     if is_pairs(features):
@@ -42,10 +46,10 @@ def annotation_columns(
     rows = rows[np.argsort(start[rows])]
     spans = Spans(start[rows], end[rows])
 
-    columns = _domain_columns(spans, domains, axis, is_pairs(features))
-    columns |= _boundary_columns(spans, ends, axis, tolerance, is_pairs(features))
+    columns = _domain_columns(spans, domains, line, is_pairs(features))
+    columns |= _boundary_columns(spans, ends, line, tolerance, is_pairs(features))
     if is_tested(domains):
-        columns |= _change_columns(spans, domains, axis)
+        columns |= _change_columns(spans, domains, line)
     span_of_row = np.full(len(features), NONE)
     span_of_row[rows] = np.arange(len(rows))
     return pd.DataFrame({name: _take(values, span_of_row) for name, values in columns.items()})
@@ -67,16 +71,16 @@ def _take(values: Any, rows: np.ndarray) -> Any:
     return pd.api.extensions.take(values, rows, allow_fill=True)
 
 
-def _places(domains: pd.DataFrame, axis: Axis) -> Spans:
-    return Spans(*axis.place(domains["chrom"], domains["start"], domains["end"]))
+def _places(domains: pd.DataFrame, line: Line) -> Spans:
+    return Spans(line.place(domains, "start"), line.place(domains, "end"))
 
 
 def _smallest_first(places: Spans) -> np.ndarray:
     return np.lexsort((places.start, places.end - places.start))
 
 
-def _domain_columns(spans: Spans, domains: pd.DataFrame, axis: Axis, pairs: bool) -> Columns:
-    places = _places(domains, axis)
+def _domain_columns(spans: Spans, domains: pd.DataFrame, line: Line, pairs: bool) -> Columns:
+    places = _places(domains, line)
     smallest_first = _smallest_first(places)
     preferences = {
         "shared_domain" if pairs else "innermost_domain": smallest_first,
@@ -90,12 +94,12 @@ def _domain_columns(spans: Spans, domains: pd.DataFrame, axis: Axis, pairs: bool
     }
 
 
-def _change_columns(spans: Spans, domains: pd.DataFrame, axis: Axis) -> Columns:
+def _change_columns(spans: Spans, domains: pd.DataFrame, line: Line) -> Columns:
     is_changed = np.zeros(len(domains), bool)
     for column, changes in _CHANGES.items():
         if column in domains:
             is_changed |= domains[column].isin(changes).to_numpy()
-    places = _places(domains, axis)
+    places = _places(domains, line)
     smallest_first = _smallest_first(places)
     holder = first_holder(spans, places, smallest_first[is_changed[smallest_first]])
     columns = {"changed_domain": _take(pd.Categorical(interval_names(domains)), holder)}
@@ -106,17 +110,17 @@ def _change_columns(spans: Spans, domains: pd.DataFrame, axis: Axis) -> Columns:
 
 
 def _boundary_columns(
-    spans: Spans, ends: pd.DataFrame, axis: Axis, tolerance: int, pairs: bool
+    spans: Spans, ends: pd.DataFrame, line: Line, tolerance: int, pairs: bool
 ) -> Columns:
-    [placed] = axis.place(ends["chrom"], ends["position"])
+    placed = line.place(ends, "position")
     strongest_at = ends["strength"].astype(float).groupby(placed).max()
     points = strongest_at.index.to_numpy(np.int64)
     strength = strongest_at.to_numpy()
-    position = pd.array(points % axis.stretch, "Int64")
+    position = pd.array(line.positions(points), "Int64")
 
     columns = {}
     if not pairs:
-        nearest, distance = _nearest_on_chromosome(spans, points, axis)
+        nearest, distance = _nearest_on_chromosome(spans, points, line)
         columns["nearest_boundary"] = _take(position, nearest)
         columns["boundary_distance"] = pd.array(distance, "Int64")
 
@@ -131,15 +135,11 @@ def _boundary_columns(
 
 
 def _nearest_on_chromosome(
-    spans: Spans, points: np.ndarray, axis: Axis
+    spans: Spans, points: np.ndarray, line: Line
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`nearest_point`, with chromosomes set so far apart that no other one is ever nearer."""
-
-    def spread(positions: np.ndarray) -> np.ndarray:
-        return positions + positions // axis.stretch * axis.stretch
-
-    nearest, gap = nearest_point(Spans(spread(spans.start), spread(spans.end)), spread(points))
-    is_found = gap < axis.stretch
+    """`nearest_point`, if that is on the span's own chromosome."""
+    nearest, gap = nearest_point(spans, points)
+    is_found = gap <= (line.high - line.low).max(initial=0)
     return np.where(is_found, nearest, NONE), np.where(is_found, gap, np.nan)
 
 

@@ -11,9 +11,11 @@ from ..calling.tables import levels_and_parents
 from ..core.domains.primary import primary_set
 from ..errors import Notice, require, warn
 from ..io.tables.bins import SIDES
+from ..io.tables.flags import as_flags
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Known, read_peaks, read_sites
-from .search import NONE, Axis, Spans, first_holder
+from ..line import Line
+from .search import NONE, Spans, first_holder
 
 _CALLED = ("domains.tsv", "consensus.tsv")
 _TESTED = ("domains.diff.tsv", "domains.cohort.tsv")
@@ -59,8 +61,7 @@ def _first_numbers(table: pd.DataFrame, *columns: str) -> np.ndarray:
 def primary_rows(domains: pd.DataFrame) -> np.ndarray:
     """The rows of the table's own primary set, or of one chosen as `call_tads` does."""
     if "is_primary" in domains:
-        flags = domains["is_primary"].astype(str).str.lower()
-        return np.flatnonzero(flags.isin(["true", "1", "1.0"]))
+        return np.flatnonzero(as_flags(domains["is_primary"], "The domains"))
     score = _first_numbers(domains, "unmasked_score", "score", "persistence", "strength")
     if np.isnan(score).all():
         score = np.ones(len(domains))
@@ -79,7 +80,7 @@ def primary_rows(domains: pd.DataFrame) -> np.ndarray:
 
 
 def domain_ends(
-    domains: pd.DataFrame, beside: Path | None = None, tolerance: int = 0
+    domains: pd.DataFrame, beside: pd.DataFrame | None = None, tolerance: int = 0
 ) -> pd.DataFrame:
     """``chrom position side strength`` for both ends of each domain.
 
@@ -93,10 +94,9 @@ def domain_ends(
     ]
     ends = pd.concat(sides, ignore_index=True)
     if beside is not None and len(ends):
-        table = read_peaks(beside, "The boundaries")
-        own = _strengths_in(table, ends)
+        own = _strengths_in(beside, ends)
         is_lacking = np.isnan(own)
-        own[is_lacking] = _strengths_in(table, ends[is_lacking], tolerance)
+        own[is_lacking] = _strengths_in(beside, ends[is_lacking], tolerance)
         if not np.isnan(own).all():
             return ends.assign(strength=own)
     return ends
@@ -117,10 +117,10 @@ def listed_boundaries(source: Table, known: Known) -> pd.DataFrame:
 def _strengths_in(table: pd.DataFrame, ends: pd.DataFrame, reach: int = 0) -> np.ndarray:
     """The highest strength in a boundaries `table` within `reach` of each end."""
     longest = np.concatenate([table["end"], ends["position"]]).max(initial=0)
-    axis = Axis(pd.Index(ends["chrom"].unique(), object), int(longest) + 2 * (reach + 1))
-    start, end = axis.place(table["chrom"], table["start"], table["end"])
-    reached = Spans(start - reach, np.maximum(end, start + 1) + reach)
-    [position] = axis.place(ends["chrom"], ends["position"])
+    line = Line(ends["chrom"].unique(), 0, longest, gap=2 * (reach + 1))
+    start = line.place(table, "start")
+    reached = Spans(start - reach, np.maximum(line.place(table, "end"), start + 1) + reach)
+    position = line.place(ends, "position")
 
     insulation = [name for name in map(str, table) if name.startswith("boundary_strength")]
     found = np.full(len(ends), np.nan)

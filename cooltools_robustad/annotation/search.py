@@ -1,35 +1,17 @@
-"""Searching many spans at once, on one axis along which all chromosomes lie.
+"""Searching many spans at once, on one line along which all chromosomes lie.
 
 A join would list every domain or boundary under every span. These keep one answer per span.
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-
-from ..io.tables.factors import factorize
 
 NONE = -1  # in place of a row number
 
 
-@dataclass(frozen=True)
-class Axis:
-    """Chromosomes laid end to end, each in a stretch of the same length."""
-
-    chroms: pd.Index
-    stretch: int
-
-    def place(self, chrom: pd.Series, *positions: Any) -> list[np.ndarray]:
-        """Positions on the axis. They are negative on an unknown chromosome."""
-        codes, names = factorize(chrom)
-        origin = self.chroms.get_indexer(names)[codes] * self.stretch
-        return [origin + np.asarray(position, np.int64) for position in positions]
-
-
 class Spans(NamedTuple):
-    """Half-open intervals on the axis."""
+    """Half-open intervals on the line."""
 
     start: np.ndarray
     end: np.ndarray

@@ -4,11 +4,12 @@ import pandas as pd
 
 from ..annotation.columns import annotation_columns, is_tested
 from ..annotation.domains import boundaries_beside, domain_ends, find_domains, listed_boundaries
+from ..calling.saved_tables import read_beside
 from ..calling.tables import SAME_EDGE
+from ..docstrings import shared_parameters
 from ..errors import Notice, require, some, warn
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_domains, read_features
-from ..keywords import shared_parameters
 from ..record import RunRecord
 from ..units import Length, parse_length
 
@@ -78,7 +79,8 @@ def annotate_features(
         placed = read_features(rows, label(features, "The features"), known=chroms)
     tolerance_bp = _same_boundary(tolerance, source, table)
     if boundaries is None:
-        ends = domain_ends(table, boundaries_beside(source), tolerance_bp)
+        beside = boundaries_beside(source)
+        ends = domain_ends(table, beside and read_beside(beside, source), tolerance_bp)
     else:
         ends = listed_boundaries(boundaries, chroms or None)
 

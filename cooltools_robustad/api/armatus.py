@@ -2,12 +2,13 @@
 
 from concurrent.futures import Executor
 
-import pandas as pd
-
-from ..armatus.run import call_scales
-from ..io.maps.contact_map import MapLike
+from .. import defaults
+from ..armatus.method import ArmatusMethod
+from ..armatus.run import Multiscale, call_scales
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
-from ..keywords import shared_parameters
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -17,12 +18,12 @@ def call_multiscale(
     view_df: View | None = None,
     *,
     preset: str | None = "default",
-    gamma_max: float = 0.5,
-    gamma_step: float = 0.05,
+    gamma_max: float = defaults.Armatus.gamma_max,
+    gamma_step: float = defaults.Armatus.gamma_step,
     gamma: float | None = None,
-    top_k: int = 1,
-    min_samples: int = 100,
-    transform: str = "none",
+    top_k: int = defaults.Armatus.top_k,
+    min_samples: int = defaults.Armatus.min_samples,
+    transform: str = defaults.Armatus.transform,
     ignore_diags: int | None = None,
     min_size: Length | None = None,
     max_size: Length | None = None,
@@ -35,7 +36,7 @@ def call_multiscale(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> Multiscale:
     """Find the best domain set at each scale, and the domains that persist across scales.
 
     Parameters
@@ -69,4 +70,26 @@ def call_multiscale(
         ``chrom start end name gamma rank quality weight region``, for each domain of each solution.
         `fdr` does not filter it.
     """
-    return call_scales(locals())
+    reading = MapOptions(
+        resolution=resolution,
+        clr_weight_name=clr_weight_name,
+        balance=balance,
+        divisive_weights=divisive_weights,
+        preset=preset,
+    )
+    method = ArmatusMethod(
+        preset=preset,
+        gamma_max=gamma_max,
+        gamma_step=gamma_step,
+        gamma=gamma,
+        top_k=top_k,
+        min_samples=min_samples,
+        transform=transform,
+        ignore_diags=ignore_diags,
+        min_size=min_size,
+        max_size=max_size,
+        fdr=fdr,
+        seed=seed,
+    )
+    workers = Workers(nproc=nproc, executor=executor, progress=progress)
+    return call_scales(clr, view_df, reading, method, workers)

@@ -6,10 +6,13 @@ from concurrent.futures import Executor
 import pandas as pd
 
 from ..calling.whole_map import call_map
-from ..io.maps.contact_map import MapLike
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
-from ..keywords import shared_parameters
-from ..runs.panel_selection import PanelLike
+from ..method import Method
+from ..runs.panel_selection import PanelLike, PanelOptions
+from ..runs.plan import Request
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -54,4 +57,29 @@ def call_boundaries(
         The rows of ``cooltools.insulation``, with each side's score, q-value and call, and the
         strength of each call.
     """
-    return call_map(locals(), with_domains=False)[0]
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            fdr=fdr,
+            panel_radius=panel_radius,
+            rescue=rescue,
+            seed=seed,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    panel_options = PanelOptions(panel=panel, exclude=exclude, depth_weighted=depth_weighted)
+    return call_map(clr, request, panel_options, resamples=resamples, with_domains=False)[0]

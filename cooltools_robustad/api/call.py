@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
-import pandas as pd
-
+from ..calling.tables import Calls
 from ..calling.whole_map import call_map
-from ..io.maps.contact_map import MapLike
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
-from ..keywords import shared_parameters
-from ..runs.panel_selection import PanelLike
+from ..method import Method
+from ..runs.panel_selection import PanelLike, PanelOptions
+from ..runs.plan import Request
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -44,7 +46,7 @@ def call_tads(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> Calls:
     """Call boundaries and nested domains.
 
     Parameters
@@ -62,5 +64,32 @@ def call_tads(
     --------
     >>> boundaries, domains = call_tads("map.mcool", resolution="10kb", nproc=4)  # doctest: +SKIP
     """
-    boundaries, domains = call_map(locals(), with_domains=True)
-    return boundaries, domains
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            fdr=fdr,
+            min_score=min_score,
+            min_size=min_size,
+            max_size=max_size,
+            panel_radius=panel_radius,
+            rescue=rescue,
+            seed=seed,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    panel_options = PanelOptions(panel=panel, exclude=exclude, depth_weighted=depth_weighted)
+    return Calls(*call_map(clr, request, panel_options, resamples=resamples, with_domains=True))

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from .. import defaults
+from ..docstrings import shared_parameters
 from ..errors import require, whole_number
 from ..evidence.clusters import cluster_occupancy
 from ..evidence.kinds import tag
@@ -12,7 +14,6 @@ from ..evidence.overlaps import ENDS, chroms_in_both, chroms_of, motif_pairs, ro
 from ..evidence.signal_profiles import signal_profiles
 from ..io.tables.intervals import Table, label, named_tables, one_bin
 from ..io.tables.reading import Columns, read_domains, read_peaks
-from ..keywords import shared_parameters
 from ..units import Length
 
 
@@ -21,9 +22,9 @@ def cluster_domains(
     domains: Table,
     peaks: Table | Sequence[Table] | Mapping[str, Table],
     *,
-    n_clusters: int = 6,
+    n_clusters: int = defaults.Evidence.n_clusters,
     tolerance: Length | None = None,
-    seed: int = 0,
+    seed: int = defaults.SEED,
     motifs: Table | None = None,
     signal: Table | None = None,
     columns: Columns = None,

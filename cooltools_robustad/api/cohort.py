@@ -4,15 +4,20 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
+from .. import defaults
 from ..changes.cohort import Cohort, analyse_cohort
+from ..changes.significance import ChangeRule
+from ..docstrings import shared_parameters
 from ..errors import require
-from ..io.maps.contact_map import is_map
+from ..io.maps.contact_map import MapOptions, is_map
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
 from ..io.tables.sheet import read_sheet
-from ..keywords import shared_parameters
+from ..method import Method
+from ..runs.plan import Request
 from ..runs.samples import Sources, named_samples
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -23,8 +28,8 @@ def call_cohort(
     *,
     sites: Table | None = None,
     columns: Columns = None,
-    change_fdr: float = 0.05,
-    min_effect: float = 0.3,
+    change_fdr: float = defaults.Changes.change_fdr,
+    min_effect: float = defaults.Changes.min_effect,
     relative: bool = False,
     resolution: Length | None = None,
     clr_weight_name: str | None = "auto",
@@ -65,13 +70,38 @@ def call_cohort(
     similarity : pandas.DataFrame
         The samples' correlations over the boundaries.
     """
-    keywords = dict(locals())
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            fdr=fdr,
+            min_score=min_score,
+            min_size=min_size,
+            max_size=max_size,
+            seed=seed,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    rule = ChangeRule(change_fdr=change_fdr, min_effect=min_effect, relative=relative)
     if isinstance(samples, Table) and not is_map(samples):
         sheet = read_sheet(samples)
     else:
         named = named_samples(samples)
         sheet = pd.DataFrame({"sample": list(named), "path": list(named.values())})
     require(len(sheet) > 1, "A cohort needs at least two samples. For one map, use 'call'.")
-    cohort, record = analyse_cohort(sheet, keywords)
+    cohort, record = analyse_cohort(sheet, request, rule, sites=sites, columns=columns)
     record.attach(cohort.boundaries, cohort.domains)
     return cohort

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pandas as pd
 
+from .. import defaults
 from ..errors import require, whole_number
 from ..evidence.comparison import best_by_gamma, compare_pair, distinct_intervals
 from ..evidence.kinds import tag
@@ -20,8 +21,8 @@ def compare_domains(
     b: Table | None = None,
     *more: Table,
     tolerance: Length | None = None,
-    shuffles: int = 10,
-    seed: int = 0,
+    shuffles: int = defaults.Evidence.compare_shuffles,
+    seed: int = defaults.SEED,
     by_gamma: bool = False,
     columns: Columns = None,
 ) -> pd.DataFrame:

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 
-import pandas as pd
-
-from ..changes.diff import compare_conditions
-from ..io.maps.contact_map import MapLike
+from .. import defaults
+from ..changes.diff import Changes, compare_conditions
+from ..changes.significance import ChangeRule
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
-from ..keywords import shared_parameters
+from ..method import Method
+from ..runs.plan import Request
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -22,8 +25,8 @@ def diff_tads(
     *,
     sites: Table | None = None,
     columns: Columns = None,
-    change_fdr: float = 0.05,
-    min_effect: float = 0.3,
+    change_fdr: float = defaults.Changes.change_fdr,
+    min_effect: float = defaults.Changes.min_effect,
     relative: bool = False,
     resolution: Length | None = None,
     clr_weight_name: str | None = "auto",
@@ -45,7 +48,7 @@ def diff_tads(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> Changes:
     """Call one common set of boundaries and domains, and test each for a change from `a` to `b`.
 
     Parameters
@@ -61,4 +64,30 @@ def diff_tads(
         log2 units), ``pvalue``, ``qvalue``, ``change`` (``stronger``, ``weaker``, ``unchanged`` or
         ``untested``) and ``event``.
     """
-    return compare_conditions(locals())
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            fdr=fdr,
+            min_score=min_score,
+            min_size=min_size,
+            max_size=max_size,
+            seed=seed,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    rule = ChangeRule(change_fdr=change_fdr, min_effect=min_effect, relative=relative)
+    return compare_conditions(a, b, request, rule, sites=sites, columns=columns)

@@ -5,11 +5,14 @@ from concurrent.futures import Executor
 import pandas as pd
 
 from ..calling.given_boundaries import pair_table
-from ..io.maps.contact_map import MapLike
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
-from ..keywords import shared_parameters
+from ..method import Method
+from ..runs.plan import Request
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -56,4 +59,27 @@ def call_domains(
         ``chrom start end name score unmasked_score level parent kind region depth is_primary
         strength strength_se``.
     """
-    return pair_table(locals())
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            min_score=min_score,
+            min_size=min_size,
+            max_size=max_size,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    return pair_table(clr, boundaries, request, columns=columns)

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from .. import defaults
+from ..docstrings import shared_parameters
 from ..errors import error_rate, one_of, whole_number
 from ..evidence.histones import dominant_marks, signal_step, untested
 from ..evidence.kinds import tag
@@ -11,7 +13,6 @@ from ..evidence.rotations import MOST_SHUFFLES
 from ..io.tables.intervals import Table, label, one_bin
 from ..io.tables.reading import Columns, read_domains, read_pairs, read_peaks, read_sites
 from ..io.tables.signal import mean_signal
-from ..keywords import shared_parameters
 from ..units import Length
 
 
@@ -21,9 +22,9 @@ def peak_enrichment(
     peaks: Table,
     *,
     tolerance: Length | None = None,
-    by: str = "side",
-    shuffles: int = 200,
-    seed: int = 0,
+    by: str = defaults.Evidence.peaks_by,
+    shuffles: int = defaults.Evidence.enrich_shuffles,
+    seed: int = defaults.SEED,
     columns: Columns = None,
 ) -> pd.DataFrame:
     """Profile peaks around boundaries, by side and motif strand.
@@ -83,8 +84,8 @@ def loop_support(
     loops: Table,
     *,
     tolerance: Length | None = None,
-    shuffles: int = 200,
-    seed: int = 0,
+    shuffles: int = defaults.Evidence.enrich_shuffles,
+    seed: int = defaults.SEED,
     columns: Columns = None,
 ) -> pd.DataFrame:
     """Count the loops whose two anchors lie at a domain's two ends.
@@ -126,9 +127,9 @@ def histone_ratio(
     h3k27me3: Table,
     h3k36me3: Table,
     *,
-    fdr: float = 0.1,
-    shuffles: int = 10,
-    seed: int = 0,
+    fdr: float = defaults.Evidence.histone_fdr,
+    shuffles: int = defaults.Evidence.histone_shuffles,
+    seed: int = defaults.SEED,
     columns: Columns = None,
 ) -> pd.DataFrame:
     """Test whether each domain is dominated by one of two histone marks.

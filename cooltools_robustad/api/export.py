@@ -7,16 +7,18 @@ from pathlib import Path
 import pandas as pd
 
 from ..calling.tables import interval_names, levels_and_parents
+from ..docstrings import shared_parameters
 from ..errors import one_of, require, warn
-from ..io.staging import is_stream, staged
+from ..io import ownership
+from ..io.staging import Unnamed, is_stream, staged
 from ..io.tables import viewers
 from ..io.tables.bins import SCORES, SIDES, read_boundaries
 from ..io.tables.intervals import Table, check_on_genome, label
 from ..io.tables.pygenometracks import write_ini
 from ..io.tables.reading import Columns, read_domains
 from ..io.tables.write import write_table
-from ..keywords import shared_parameters
 from ..record import RunRecord
+from ..uris import file_in, with_file
 
 ENDINGS = {
     "juicebox": ".bedpe",
@@ -86,18 +88,18 @@ def export_domains(
     if format == "pygenometracks":
         require(len(table), f"{name} has no domains to draw.")
         return _export_tracks(table, boundaries, record, Path(path), [domains, boundaries], force)
-    targets = [Path(path)]
+    targets: list[os.PathLike] = [Path(path)]
     if format == "higlass" and sizes:
-        targets.append(Path(f"{path}.chromsizes"))
+        targets.append(Unnamed(f"{path}.chromsizes", lambda _: ownership.is_exported(Path(path))))
     with staged(*targets, inputs=[domains], force=force) as paths:
         if format == "bigbed":
-            _check_bigbed(table, name, sizes, targets[0])
+            _check_bigbed(table, name, sizes, Path(path))
             viewers.write_bigbed(table, sizes, paths[0])
         else:
             viewers.write_bedpe(table, paths[0], header=format != "higlass")
         if len(paths) > 1:
             write_table(pd.DataFrame(list(sizes.items())), paths[1], header=False)
-    return targets
+    return list(map(Path, targets))
 
 
 def _export_tracks(
@@ -117,7 +119,8 @@ def _export_tracks(
         for side in SIDES:
             tracks[side] = scores[["chrom", "start", "end", f"{side}_score"]].dropna()
             files[side] = Path(f"{path}.{side}_score.bedgraph")
-    with staged(path, *files.values(), inputs=inputs, force=force) as (settings, *paths):
+    unnamed = [Unnamed(file, lambda _: ownership.is_exported(path)) for file in files.values()]
+    with staged(path, *unnamed, inputs=inputs, force=force) as (settings, *paths):
         write_ini(domains, files, _cooler_of(record), settings)
         for track, own in zip(tracks.values(), paths):
             write_table(track, own, header=False)
@@ -128,16 +131,18 @@ def _cooler_of(record: RunRecord) -> str | None:
     """The run's map, if pyGenomeTracks can read it."""
     import cooler  # slow to load, and needed only here
 
+    from ..io.maps.identity import find_map
+
     if record.input is None:
         return None
-    file, mark, group = record.input.partition("::")
-    if not Path(file).exists():
-        warn(f"The run's map is no longer at {file}, so it is left out.")
+    uri = find_map(record, record.maps[0].sample)
+    if uri is None:
+        warn(f"The run's map is no longer at {file_in(record.input)}, so it is left out.")
         return None
-    if not cooler.fileops.is_cooler(record.input):
-        warn(f"pyGenomeTracks cannot read {record.input}, so the map is left out.")
+    if not cooler.fileops.is_cooler(uri):
+        warn(f"pyGenomeTracks cannot read {uri}, so the map is left out.")
         return None
-    return f"{Path(file).resolve()}{mark}{group}"
+    return with_file(uri, file_in(uri).resolve())
 
 
 def _check_bigbed(table: pd.DataFrame, name: str, sizes: Mapping[str, int], path: Path) -> None:

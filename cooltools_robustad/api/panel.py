@@ -4,13 +4,17 @@ import os
 from concurrent.futures import Executor
 from pathlib import Path
 
+from ..docstrings import shared_parameters
+from ..io.maps.contact_map import MapOptions
 from ..io.maps.view import View
 from ..io.panel.store import Panel
-from ..keywords import shared_parameters
+from ..method import Method
 from ..panel.authors_pickle import import_pickle
 from ..panel.build import write_panel
 from ..runs.panel_selection import PanelLike, open_panel
+from ..runs.plan import Request
 from ..runs.samples import Sources
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -57,7 +61,29 @@ def build_panel(
     -------
     Panel
     """
-    return write_panel(locals(), Path(path), adding=False)
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset,
+            scorer=scorer,
+            min_window=min_window,
+            max_window=max_window,
+            min_distance=min_distance,
+            gamma=gamma,
+            ties=ties,
+            ignore_diags=ignore_diags,
+            fdr=fdr,
+            seed=seed,
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    return write_panel(samples, Path(path), request, adding=False, force=force)
 
 
 @shared_parameters
@@ -94,7 +120,18 @@ def add_to_panel(
     -------
     Panel
     """
-    return write_panel(locals(), Path(open_panel(panel).path), adding=True)
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(preset=preset, scorer=scorer, fdr=fdr, seed=seed),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    return write_panel(samples, Path(open_panel(panel).path), request, adding=True, force=False)
 
 
 @shared_parameters

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .. import defaults
+from ..docstrings import shared_parameters
 from ..errors import require, warn, whole_number
 from ..evidence.kinds import tag
 from ..evidence.pileup_windows import Windows, boundary_windows, domain_windows
@@ -13,15 +15,12 @@ from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.maps.view import View
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_features, read_sites
-from ..keywords import from_keywords, shared_parameters
 from ..record import RunRecord
 from ..runs.nearest_bins import rows_by_region
 from ..runs.workers import Workers
 from ..units import Length, format_length, parse_length
 
 _LARGEST_SIZE = 999
-_USUAL_FLANK = 300_000
-_USUAL_LEAST_FLANK_BINS = 10
 
 
 @shared_parameters
@@ -34,7 +33,7 @@ def pileup_domains(
     by_level: bool = False,
     flank: Length | None = None,
     expected: Table | None = None,
-    size: int = 99,
+    size: int = defaults.Evidence.pileup_size,
     columns: Columns = None,
     resolution: Length | None = None,
     clr_weight_name: str | None = "auto",
@@ -57,10 +56,8 @@ def pileup_domains(
     by_level : bool
         Also pile up each level on its own.
     flank : int or str, optional
-        The reach to each side of a boundary; by default 300 kb, and at least 10 bins. Given with
+        The reach to each side of a boundary; by default {pileup_flank}. Given with
         domains, it piles up their ends.
-    expected : DataFrame or path, optional
-        As for `score_domains`.
     size : int
         The odd number of pixels on the side of a pileup of domains.
     {shared}
@@ -72,7 +69,12 @@ def pileup_domains(
         is over all rows. ``by`` names the grouping and ``label`` each group. ``level`` is ``"all"``
         or a level.
     """
-    options = from_keywords(MapOptions, locals())
+    options = MapOptions(
+        resolution=resolution,
+        clr_weight_name=clr_weight_name,
+        balance=balance,
+        divisive_weights=divisive_weights,
+    )
     coolpup = import_coolpuppy("coolpup")
     require(whole_number("size", size, 3, _LARGEST_SIZE) % 2, f"`size` must be odd; got {size}.")
     require(by is None or not by_level, "Give `by` or `by_level`, not both.")
@@ -126,7 +128,10 @@ def pileup_domains(
 
 def _flank_bins(flank: Length | None, binsize: int) -> int:
     if flank is None:
-        return min(max(_USUAL_FLANK // binsize, _USUAL_LEAST_FLANK_BINS), _LARGEST_SIZE // 2)
+        return min(
+            max(defaults.Evidence.pileup_flank // binsize, defaults.Evidence.pileup_flank_bins),
+            _LARGEST_SIZE // 2,
+        )
     bins = round(parse_length(flank, "`flank`") / binsize)
     require(
         2 <= bins <= _LARGEST_SIZE // 2,

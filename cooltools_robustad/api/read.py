@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from ..docstrings import shared_parameters
 from ..io.tables import intervals
 from ..io.tables.columns import Columns
 from ..io.tables.intervals import Table
-from ..keywords import shared_parameters
 from ..record import RunRecord
 
 

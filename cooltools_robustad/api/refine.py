@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ..docstrings import shared_parameters
 from ..io.tables.intervals import Table
-from ..keywords import shared_parameters
+from ..method import Method
 from ..panel.refine import refine_table
-from ..runs.panel_selection import PanelLike
+from ..runs.panel_selection import PanelLike, PanelOptions
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -44,4 +46,6 @@ def refine_boundaries(
     pandas.DataFrame
         The table with its calls moved, and each call's shift and number of supporting samples.
     """
-    return refine_table(locals())
+    panel_options = PanelOptions(panel=panel, exclude=exclude, depth_weighted=depth_weighted)
+    method = Method(preset=preset, scorer=scorer, panel_radius=panel_radius)
+    return refine_table(boundaries, panel_options, method, Workers(nproc=nproc))

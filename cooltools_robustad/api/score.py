@@ -4,13 +4,16 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
+from ..docstrings import shared_parameters
 from ..evidence.frequencies import frequency_table
 from ..evidence.scores import score_table
-from ..io.maps.contact_map import MapLike
+from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
-from ..keywords import shared_parameters
+from ..method import Method
+from ..runs.plan import Request
+from ..runs.workers import Workers
 from ..units import Length
 
 
@@ -43,12 +46,10 @@ def score_domains(
     domains : DataFrame or path
         Any intervals. They may cross, repeat or lie off the bins. If they have a record, the
         resolution, weights and settings default to its own.
-    expected : DataFrame or path, optional
-        From ``cooltools.expected_cis`` on the same view. By default it is computed.
     insulation : DataFrame or path, optional
         From ``cooltools.insulation``: adds its scores at each domain's first and last bin.
     max_size : int or str, optional
-        The largest domain to score; 2000 bins by default.
+        The largest domain to score; {max_scored} by default.
     {shared}
 
     Returns
@@ -58,7 +59,22 @@ def score_domains(
         strength_se``. The measures are NaN for a domain under 2 bins, over `max_size`, mostly
         masked, or not within one region.
     """
-    return score_table(locals())
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(
+            preset=preset, gamma=gamma, ties=ties, ignore_diags=ignore_diags, max_size=max_size
+        ),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    return score_table(
+        clr, domains, request, columns=columns, expected=expected, insulation=insulation
+    )
 
 
 @shared_parameters
@@ -87,7 +103,7 @@ def contact_frequency(
     domains : DataFrame or path
         Any intervals; or an ensemble from `call_multiscale`, for one result per gamma.
     max_size : int or str, optional
-        The greatest distance; 3 Mb by default.
+        The greatest distance; by default {max_size}.
     {shared}
 
     Returns
@@ -95,4 +111,15 @@ def contact_frequency(
     pandas.DataFrame
         ``distance within between n_within n_between``, after ``gamma`` for an ensemble.
     """
-    return frequency_table(locals())
+    request = Request(
+        view=view_df,
+        reading=MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        method=Method(ignore_diags=ignore_diags, max_size=max_size),
+        workers=Workers(nproc=nproc, executor=executor, progress=progress),
+    )
+    return frequency_table(clr, domains, request, columns=columns)

@@ -4,32 +4,31 @@ import os
 from collections.abc import Mapping
 
 import cooler
-import pandas as pd
 
+from .. import defaults
 from ..io.staging import staged
-from ..keywords import from_keywords
-from ..simulation.maps import Simulation
+from ..simulation.maps import Simulated, Simulation
 from ..units import Length
 
 
 def simulate(
     path: str | os.PathLike,
-    chromsizes: Mapping[str, Length] | str = "chr1:20Mb,chr2:15Mb",
+    chromsizes: Mapping[str, Length] | str = defaults.Simulation.chromsizes,
     *,
-    resolution: Length = 5000,
-    depth: Length | float = 250_000_000,
-    trans: float = 0.25,
-    bias: float = 0.25,
-    masked: float = 0.03,
-    stripes: float = 0.0,
-    dots: float = 0.0,
-    drop: float = 0.0,
-    variation: float = 0.0,
-    seed: int = 0,
-    sample: int = 0,
+    resolution: Length = defaults.Simulation.resolution,
+    depth: Length | float = defaults.Simulation.depth,
+    trans: float = defaults.Simulation.trans,
+    bias: float = defaults.Simulation.bias,
+    masked: float = defaults.Simulation.masked,
+    stripes: float = defaults.Simulation.stripes,
+    dots: float = defaults.Simulation.dots,
+    drop: float = defaults.Simulation.drop,
+    variation: float = defaults.Simulation.variation,
+    seed: int = defaults.SEED,
+    sample: int = defaults.Simulation.sample,
     condition: int | None = None,
     force: bool = False,
-) -> tuple[cooler.Cooler, pd.DataFrame]:
+) -> Simulated:
     """Write a balanced cooler with planted nested domains, one chromosome at a time.
 
     Parameters
@@ -70,7 +69,21 @@ def simulate(
     truth : pandas.DataFrame
         Its domains: ``chrom start end name fold level parent kind``.
     """
-    simulation = from_keywords(Simulation, locals())
+    simulation = Simulation(
+        chromsizes=chromsizes,
+        resolution=resolution,
+        depth=depth,
+        trans=trans,
+        bias=bias,
+        masked=masked,
+        stripes=stripes,
+        dots=dots,
+        drop=drop,
+        variation=variation,
+        seed=seed,
+        sample=sample,
+        condition=condition,
+    )
     with staged(path, force=force, is_own=simulation.wrote) as (temporary,):
         simulation.write(temporary)
-    return cooler.Cooler(os.fspath(path)), simulation.truth()
+    return Simulated(cooler.Cooler(os.fspath(path)), simulation.truth())

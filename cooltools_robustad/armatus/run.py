@@ -1,9 +1,8 @@
 """Running Armatus over a map."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,9 +10,9 @@ import pandas as pd
 from ..calling.tables import named_intervals
 from ..core.band import Band, Pixels
 from ..errors import require, warn
-from ..io.maps.contact_map import MapOptions, open_map
+from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.maps.region_map import NO_READS, RegionMap, WeightChoice
-from ..keywords import from_keywords
+from ..io.maps.view import View
 from ..runs.limits import check_memory
 from ..runs.outcomes import report_weights, skipped
 from ..runs.plan import map_record, region_facts
@@ -27,6 +26,13 @@ _BYTES_PER_SOLUTION = 44.0  # for each bin, in the tables of the recurrence
 _BYTES_PER_GAMMA = 40.0
 
 
+class Multiscale(NamedTuple):
+    """The tables of `call_multiscale`."""
+
+    consensus: pd.DataFrame
+    ensemble: pd.DataFrame
+
+
 class _RegionResult(NamedTuple):
     """A region's whole ensemble, and the columns of the consensus domains that pass the FDR."""
 
@@ -38,13 +44,14 @@ class _RegionResult(NamedTuple):
     choice: WeightChoice
 
 
-def call_scales(keywords: Mapping[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def call_scales(
+    clr: MapLike, view_df: View | None, reading: MapOptions, method: ArmatusMethod, workers: Workers
+) -> Multiscale:
     """The consensus and the ensemble."""
-    workers = from_keywords(Workers, keywords)
-    contacts = open_map(keywords["clr"], from_keywords(MapOptions, keywords), pool=workers.pool)
-    settings = from_keywords(ArmatusMethod, keywords).resolve(contacts.genome.binsize)
+    contacts = open_map(clr, reading, pool=workers.pool)
+    settings = method.resolve(contacts.genome.binsize)
     least_bins = settings.min_samples + settings.min_size - 1
-    view = contacts.regions(keywords["view_df"])
+    view = contacts.regions(view_df)
     regions = [region for region in view if region.n_bins >= least_bins]
     _check_size(max((region.n_bins for region in regions), default=0), settings)
 
@@ -73,9 +80,16 @@ def call_scales(keywords: Mapping[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame
     }
     too_short = f"under {least_bins} bins, which `min_samples` needs"
     reasons = {r: NO_READS if r in choices else too_short for r in view if r.name not in facts}
-    record = map_record(contacts, "armatus", settings.in_bp(), regions=facts, **skipped(reasons))
+    record = map_record(
+        {"": contacts},
+        "armatus",
+        settings.in_bp(),
+        choices.values(),
+        regions=facts,
+        **skipped(reasons),
+    )
     record.attach(consensus, ensemble)
-    return consensus, ensemble
+    return Multiscale(consensus, ensemble)
 
 
 def _check_size(n_bins: int, settings: ArmatusSettings) -> None:

@@ -23,7 +23,7 @@ from ..io.tables.bins import (
 )
 from ..io.tables.intervals import Table, label, read_table
 from ..method import PRESETS, Method, Settings
-from ..record import RunRecord, record_paths
+from ..record import RunRecord, own_record_path, record_paths
 
 if TYPE_CHECKING:
     from ..io.maps.contact_map import ContactMap
@@ -134,3 +134,22 @@ def record_of(*tables: Table | None) -> RunRecord | None:
         if record is not None:
             return record
     return None
+
+
+def read_beside(boundaries: Path, domains: Table) -> pd.DataFrame:
+    """The boundaries table under the prefix of `domains`. It must not be from another run."""
+    table = read_table(boundaries)
+    record = record_of(domains)
+    if record is None or record.describes(table):
+        return table
+    own_path = Path(own_record_path(boundaries))
+    if own_path.is_file():
+        own = RunRecord.read(own_path)
+        is_alike = own.describes(table) and own.has_maps_of(record)
+    else:
+        is_alike = record.command == "domains"  # which keeps no digest of its input
+    require(
+        is_alike,
+        f"{boundaries} and {domains} are not from one run. Run '{record.command}' again.",
+    )
+    return table

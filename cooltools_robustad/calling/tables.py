@@ -1,7 +1,7 @@
 """Per-region arrays to the public tables."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from ..core.domains.primary import depths, primary_set
 from ..genome import Genome, Region
 from ..io.tables.bins import SIDES, binsize_of
+from ..line import Line
 
 if TYPE_CHECKING:
     from ..core.boundaries.detection import Boundaries
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
     from ..core.domains.nesting import Domains
 
 SAME_EDGE = 5000  # ends this near, or one bin, are one physical boundary
+
+
+class Calls(NamedTuple):
+    """The tables of `call_tads`."""
+
+    boundaries: pd.DataFrame
+    domains: pd.DataFrame
 
 
 def by_side(template: str, tracks: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
@@ -84,9 +92,8 @@ def levels_and_parents(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         hierarchy,  # loads numba, which naming intervals does not need
     )
 
-    longest = table["end"].to_numpy().max(initial=0)
-    origin = pd.factorize(table["chrom"])[0] * (longest + 1)
-    return hierarchy(origin + table["start"].to_numpy(), origin + table["end"].to_numpy())
+    line = Line(table["chrom"].unique(), 0, table["end"].to_numpy().max(initial=0), gap=1)
+    return hierarchy(line.place(table, "start"), line.place(table, "end"))
 
 
 def hierarchy_columns(table: pd.DataFrame) -> Mapping[str, np.ndarray | pd.Series]:

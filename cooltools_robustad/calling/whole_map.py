@@ -1,6 +1,5 @@
 """Calling every region of a map."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,13 @@ from ..core.boundaries.detection import Boundaries
 from ..core.boundaries.refinement import Refinement
 from ..errors import warn, whole_number
 from ..genome import Region
+from ..io.maps.contact_map import MapLike
 from ..io.tables.bins import SIDES
-from ..keywords import from_keywords
 from ..method import ENOUGH_READS, NEAR_DISTANCE, coarser_binsize
 from ..runs.limits import check_run
 from ..runs.outcomes import report_weights, skipped
 from ..runs.panel_selection import PanelOptions, check_fit
-from ..runs.plan import Run, region_facts
+from ..runs.plan import Request, Run, region_facts
 from ..runs.workers import Task
 from ..units import format_length
 from .first_run import compile_kernels
@@ -26,12 +25,18 @@ from .tables import at_calls, boundaries_table, by_side, domains_table, panel_co
 _MOST_RESAMPLES = 1000
 
 
-def call_map(keywords: Mapping[str, Any], with_domains: bool) -> list[pd.DataFrame]:
+def call_map(
+    clr: MapLike,
+    request: Request,
+    panel_options: PanelOptions,
+    *,
+    resamples: int,
+    with_domains: bool,
+) -> list[pd.DataFrame]:
     """The boundaries table and, if asked, the domains table. Each region is read once."""
-    panel_options = from_keywords(PanelOptions, keywords)
     panel = panel_options.open()
-    resamples = whole_number("resamples", keywords["resamples"], 0, _MOST_RESAMPLES)
-    run = Run.plan(keywords, panel=panel)
+    resamples = whole_number("resamples", resamples, 0, _MOST_RESAMPLES)
+    run = Run.plan(clr, request, panel=panel)
     regions = [region for region in run.regions if not too_short(region, run.settings)]
     check_run(regions, run.settings, run.workers, with_domains)
     selection = None
@@ -49,7 +54,8 @@ def call_map(keywords: Mapping[str, Any], with_domains: bool) -> list[pd.DataFra
     tasks = [Task(run.contacts.part(region), shared) for region in regions]
     done = dict(zip(regions, run.workers.map(call_region, tasks)))
     results = [done.get(region) or _not_read(region, run) for region in run.regions]
-    report_weights(run.contacts, {r: own.choice for r, own in done.items() if not own.skip_reason})
+    choices = {r: own.choice for r, own in done.items() if not own.skip_reason or own.choice.flaw}
+    report_weights(run.contacts, choices)
     _advise_on_depth(run, results)
 
     columns: dict[str, np.ndarray] = {}
@@ -74,6 +80,7 @@ def call_map(keywords: Mapping[str, Any], with_domains: bool) -> list[pd.DataFra
     reasons = {r: own.skip_reason for r, own in zip(run.regions, results) if own.skip_reason}
     run.record(
         "call" if with_domains else "boundaries",
+        choices.values(),
         panel=selection.describe() if selection else None,
         resamples=resamples,
         regions=facts,

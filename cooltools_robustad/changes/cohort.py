@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,16 +14,16 @@ from ..core.boundaries.detection import DECIMALS
 from ..core.weights.far_coverage import corrections
 from ..errors import Notice, require, some, warn
 from ..genome import Genome, Layout, Region
-from ..io.maps.contact_map import ContactMap, open_map
+from ..io.maps.contact_map import ContactMap, open_alike
 from ..io.maps.view import view_regions
 from ..io.tables.bins import SIDES
-from ..keywords import from_keywords
+from ..io.tables.intervals import Table
+from ..io.tables.reading import Columns
 from ..record import RunRecord
 from ..runs.limits import check_run
 from ..runs.outcomes import report_weights, skipped
-from ..runs.plan import Run, map_record, region_facts
+from ..runs.plan import Request, Run, map_record, region_facts
 from ..runs.workers import Task
-from ..units import format_length
 from .common_sites import Sites
 from .given_sites import GivenSites
 from .quality import sample_tables
@@ -42,14 +42,19 @@ class Cohort(NamedTuple):
     similarity: pd.DataFrame
 
 
-def analyse_cohort(sheet: pd.DataFrame, keywords: Mapping[str, Any]) -> tuple[Cohort, RunRecord]:
+def analyse_cohort(
+    sheet: pd.DataFrame,
+    request: Request,
+    rule: ChangeRule,
+    *,
+    sites: Table | None,
+    columns: Columns,
+) -> tuple[Cohort, RunRecord]:
     """The tables for the samples of `sheet`, and the record of the run."""
-    rule = from_keywords(ChangeRule, keywords)
     design = Design(sheet)
-    source = keywords["sites"]
-    run, maps, genome = _open_maps(sheet, keywords, record_of(source))
-    given = None if source is None else GivenSites.read(source, keywords["columns"], genome)
-    view = view_regions(keywords["view_df"], genome, run.contacts.uri)
+    run, maps, genome = _open_maps(sheet, request, record_of(sites))
+    given = None if sites is None else GivenSites.read(sites, columns, genome)
+    view = view_regions(request.view, genome, run.contacts.uri)
     reasons = {region: too_short(region, run.settings) for region in view}
     own_sites: Mapping[Region, Sites | None]
     if given is None:
@@ -61,9 +66,9 @@ def analyse_cohort(sheet: pd.DataFrame, keywords: Mapping[str, Any]) -> tuple[Co
 
     groups = _groups(sheet, design, [contacts.uri for contacts in maps])
     tasks = []
-    for region, sites in own_sites.items():
+    for region, placed in own_sites.items():
         parts = [m.part(region) if region.chrom in m.genome.chromsizes else None for m in maps]
-        shared = {"parts": parts, "groups": groups, "settings": run.settings, "sites": sites}
+        shared = {"parts": parts, "groups": groups, "settings": run.settings, "sites": placed}
         tasks.append(Task(next(filter(None, parts)), shared))
     results = dict(zip(own_sites, run.workers.map(measure_region, tasks)))
     for sample, contacts in enumerate(maps):
@@ -86,10 +91,10 @@ def analyse_cohort(sheet: pd.DataFrame, keywords: Mapping[str, Any]) -> tuple[Co
 
     reasons |= {region: own.skip_reason for region, own in results.items()}
     record = map_record(
-        run.contacts,
+        dict(zip(sheet["sample"], maps)),
         "cohort",
         run.settings.in_bp() | asdict(rule),
-        inputs=dict(zip(sheet["sample"], (contacts.uri for contacts in maps))),
+        [own.choice for result in results.values() for own in result.samples],
         null="replicates" if design.has_replicates else "counting noise",
         regions={region.name: region_facts(region) for region in results if not reasons[region]},
         untested=_untested_regions(genome, results, sheet),
@@ -105,20 +110,11 @@ def analyse_cohort(sheet: pd.DataFrame, keywords: Mapping[str, Any]) -> tuple[Co
 
 
 def _open_maps(
-    sheet: pd.DataFrame, keywords: Mapping[str, Any], upstream: RunRecord | None
+    sheet: pd.DataFrame, request: Request, upstream: RunRecord | None
 ) -> tuple[Run, list[ContactMap], Genome]:
     """All maps at one resolution, the coarsest that any needs; and all their chromosomes."""
-    paths = list(sheet["path"])
-    run = Run.plan({**keywords, "clr": paths[0], "view_df": None}, upstream)
-    options = run.contacts.options
-    usual = None if run.contacts.is_auto else run.genome.binsize
-    maps = [run.contacts]
-    maps += [open_map(path, options, None, usual, run.workers.pool) for path in paths[1:]]
-    coarsest = max(contacts.genome.binsize for contacts in maps)
-    is_any_finer = any(contacts.genome.binsize < coarsest for contacts in maps)
-    if is_any_finer and all(contacts.is_auto for contacts in maps):
-        warn(f"All maps are read at {format_length(coarsest)}, for the shallowest.", Notice)
-        return _open_maps(sheet, {**keywords, "resolution": coarsest}, upstream)
+    maps = open_alike(list(sheet["path"]), request.map_options, upstream, request.workers.pool)
+    run = Run.over(maps[0], replace(request, view=None), upstream)
     sizes = dict(run.genome.chromsizes)
     for contacts in maps[1:]:
         Layout.of(run.genome).check(Layout.of(contacts.genome), contacts.uri, run.contacts.uri)

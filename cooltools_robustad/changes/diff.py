@@ -1,38 +1,59 @@
 """The two-condition case of a cohort, with what happened to each site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..errors import require
 from ..evidence.overlaps import ENDS
+from ..io.maps.contact_map import MapLike
+from ..io.tables.intervals import Table
+from ..io.tables.reading import Columns
+from ..runs.plan import Request
 from .cohort import analyse_cohort
 from .events import boundary_shifts, domain_events
+from .significance import ChangeRule
 
 _ABSENT_SHARE = 0.5  # a changed site is absent where it has under this share of its other strength
 _SHIFT_REACH = 150_000
 _SHIFT_BINS = 4
 
 
-def compare_conditions(keywords: Mapping[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
+class Changes(NamedTuple):
+    """The tables of `diff_tads`."""
+
+    boundaries: pd.DataFrame
+    domains: pd.DataFrame
+
+
+def compare_conditions(
+    a: MapLike | Sequence[MapLike],
+    b: MapLike | Sequence[MapLike],
+    request: Request,
+    rule: ChangeRule,
+    *,
+    sites: Table | None,
+    columns: Columns,
+) -> Changes:
     """The common boundaries and domains, tested for a change from a to b."""
     rows = []
-    for condition in "ab":
-        maps = keywords[condition]
+    for condition, maps in (("a", a), ("b", b)):
         maps = maps if isinstance(maps, Sequence) and not isinstance(maps, str) else [maps]
         require(maps, "Give at least one map for each condition.")
         rows += [(f"{condition}{i}", path, condition) for i, path in enumerate(maps, 1)]
     sheet = pd.DataFrame(rows, columns=["sample", "path", "condition"])
-    (boundaries, domains, _, _), record = analyse_cohort(sheet, keywords)
+    cohort, record = analyse_cohort(sheet, request, rule, sites=sites, columns=columns)
+    boundaries = cohort.boundaries
+    domains = cohort.domains
 
     boundaries["event"] = _boundary_events(boundaries, record.binsize)
     domains["event"] = _domain_events(domains, boundaries, record.binsize)
     tables = [_as_diff(table, list(sheet["sample"])) for table in (boundaries, domains)]
     replace(record, command="diff").attach(*tables)
-    return tables[0], tables[1]
+    return Changes(*tables)
 
 
 def _as_diff(table: pd.DataFrame, samples: Sequence[str]) -> pd.DataFrame:

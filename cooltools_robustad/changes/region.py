@@ -3,12 +3,12 @@
 Each map is read once. Its band then waits in a temporary file, so that memory holds only a few.
 """
 
+import os
 import pickle
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -48,18 +48,19 @@ class RegionCohort(NamedTuple):
 
 
 class _Shelf:
-    """Arrays in a temporary folder."""
+    """Arrays in a temporary file. It has no name, so even a killed process leaves nothing."""
 
-    def __init__(self, folder: str) -> None:
-        self._folder = Path(folder)
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[object, int] = {}
 
     def __setitem__(self, key: object, item: Any) -> None:
-        with (self._folder / str(key)).open("wb") as file:
-            pickle.dump(item, file, pickle.HIGHEST_PROTOCOL)
+        self._places[key] = self._file.seek(0, os.SEEK_END)
+        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
 
     def __getitem__(self, key: object) -> Any:
-        with (self._folder / str(key)).open("rb") as file:
-            return pickle.load(file)
+        self._file.seek(self._places[key])
+        return pickle.load(self._file)
 
 
 def measure_region(
@@ -81,8 +82,8 @@ def measure_region(
             settings.strength_rule.max_window + 1,
             (sites.end - sites.start).max(initial=0),
         )
-    with TemporaryDirectory() as folder:
-        shelf = _Shelf(folder)
+    with TemporaryFile() as file:
+        shelf = _Shelf(file)
         choices = []
         depths = []
         for sample, own in enumerate(parts):

@@ -9,28 +9,20 @@ import click
 
 from .. import __version__
 
-_COMMANDS = (
-    "call",
-    "boundaries",
-    "refine",
-    "domains",
-    "panel",
-    "armatus",
-    "score",
-    "compare",
-    "match",
-    "annotate",
-    "enrich",
-    "cluster",
-    "pileup",
-    "diff",
-    "cohort",
-    "plot",
-    "report",
-    "export",
-    "simulate",
-    "demo",
-)
+_TASKS = {
+    "Call domains": ("call", "boundaries", "domains", "armatus"),
+    "Use a reference panel": ("panel", "refine"),
+    "Find what changed": ("diff", "cohort", "match"),
+    "Relate them to genes and variants": ("annotate",),
+    "Check any caller's domains": ("score", "compare", "enrich", "cluster", "pileup"),
+    "Look and share": ("plot", "report", "export"),
+    "Try it without data": ("demo", "simulate"),
+}
+_COMMANDS = [name for names in _TASKS.values() for name in names]
+
+
+def _command(name: str) -> click.Command:
+    return getattr(import_module(f".{name}", __name__), name)
 
 
 class _LazyGroup(click.Group):
@@ -40,7 +32,15 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        return getattr(import_module(f".{cmd_name}", __name__), cmd_name)
+        return _command(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        room = formatter.width - width - 6  # less the indent and the gap between the columns
+        for task, names in _TASKS.items():
+            rows = [(name.ljust(width), _command(name).get_short_help_str(room)) for name in names]
+            with formatter.section(task):
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         from .console import plain_messages

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from . import console, options, saving
 
 
@@ -12,22 +13,36 @@ from . import console, options, saving
 @options.prefix
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
 @click.option(
     "--preset",
     type=click.Choice(["default", "reference"]),
     help="Defaults: ours, or the authors' program's.",
 )
-@click.option("--gamma-max", default=0.5, show_default=True, help="Finest scale.")
-@click.option("--gamma-step", default=0.05, show_default=True, help="Step between scales, from 0.")
-@click.option("--gamma", type=float, help="Run this one scale instead.")
-@click.option("--top-k", default=1, show_default=True, help="Solutions per scale.")
 @click.option(
-    "--min-samples", default=100, show_default=True, help="Windows that a domain length needs."
+    "--gamma-max", default=defaults.Armatus.gamma_max, show_default=True, help="Finest scale."
+)
+@click.option(
+    "--gamma-step",
+    default=defaults.Armatus.gamma_step,
+    show_default=True,
+    help="Step between scales, from 0.",
+)
+@click.option("--gamma", type=float, help="Run this one scale instead.")
+@click.option(
+    "--top-k", default=defaults.Armatus.top_k, show_default=True, help="Solutions per scale."
+)
+@click.option(
+    "--min-samples",
+    default=defaults.Armatus.min_samples,
+    show_default=True,
+    help="Windows that a domain length needs.",
 )
 @click.option(
     "--transform",
     type=click.Choice(["none", "log"]),
-    default="none",
+    default=defaults.Armatus.transform,
     show_default=True,
     help="Of each pixel.",
 )
@@ -42,8 +57,6 @@ from . import console, options, saving
     help="False discovery rate of the consensus; 1 keeps all.  [default: 0.05; 1 for reference]",
 )
 @options.seed
-@options.run
-@options.force
 def armatus(clr: str, prefix: str, force: bool, **given: Any) -> None:
     """Call multiscale and consensus domains by Armatus.
 

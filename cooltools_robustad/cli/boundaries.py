@@ -13,12 +13,12 @@ from . import options, saving
 @options.output
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
 @options.comparison
 @options.boundary_method
 @options.resamples
 @options.panel
-@options.run
-@options.force
 def boundaries(clr: str, output: str | None, force: bool, **given: Any) -> None:
     """Score every bin as a left and a right boundary.
 

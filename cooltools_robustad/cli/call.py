@@ -16,14 +16,13 @@ _BIGWIGS = ["left_score.bw", "right_score.bw"]
 @options.bigwig
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
 @options.comparison
 @options.boundary_method
 @options.resamples
 @options.panel
 @options.domain_method
-@options.scheduler
-@options.run
-@options.force
 def call(clr: str, prefix: str, bigwig: bool, force: bool, **given: Any) -> None:
     """Call boundaries and nested domains.
 

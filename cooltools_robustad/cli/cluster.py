@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from . import analysis, console, options
 
 
@@ -12,7 +13,13 @@ from . import analysis, console, options
 @click.argument("domains")
 @click.argument("peaks", metavar="PEAKS...", nargs=-1, required=True)
 @analysis.outputs
-@click.option("-k", "--n-clusters", default=6, show_default=True, help="Number of groups.")
+@click.option(
+    "-k",
+    "--n-clusters",
+    default=defaults.Evidence.n_clusters,
+    show_default=True,
+    help="Number of groups.",
+)
 @analysis.tolerance
 @options.fixed_seed
 @click.option("--motifs", metavar="BED", help="Stranded CTCF sites: add each domain's orientation.")

@@ -13,16 +13,15 @@ _TABLES = ["boundaries.cohort.tsv", "domains.cohort.tsv", "samples.tsv", "simila
 @click.argument("sources", metavar="SHEET | COOL...", nargs=-1, required=True)
 @options.prefix
 @click.option("--plot", metavar="FIGURE", help="Also draw the samples and the sites' trajectories.")
-@options.changes
-@options.columns
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
+@options.changes
+@options.columns
 @options.comparison
 @options.boundary_method
 @options.domain_method
-@options.scheduler
-@options.run
-@options.force
 def cohort(
     sources: tuple[str, ...], prefix: str, plot: str | None, force: bool, **given: Any
 ) -> None:

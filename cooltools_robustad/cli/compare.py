@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from . import analysis, options
 
 
@@ -12,7 +13,12 @@ from . import analysis, options
 @click.argument("sets", metavar="A B...", nargs=-1, required=True)
 @analysis.outputs
 @analysis.tolerance
-@click.option("--shuffles", default=10, show_default=True, help="Shuffles in the baseline.")
+@click.option(
+    "--shuffles",
+    default=defaults.Evidence.compare_shuffles,
+    show_default=True,
+    help="Shuffles in the baseline.",
+)
 @options.fixed_seed
 @click.option(
     "--by-gamma", is_flag=True, help="A is an ensemble.tsv: compare each gamma with the others."

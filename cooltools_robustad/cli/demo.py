@@ -29,6 +29,8 @@ def demo(ctx: click.Context, output: Path, force: bool) -> None:
     """Simulate a map, call it, plot it, show what a panel adds, and write a report."""
     from ..api.panel import build_panel
     from ..api.simulate import simulate as simulate_map
+    from ..io.ownership import is_record
+    from ..io.staging import Unnamed, check_target
     from ..io.tables.intervals import read_table
     from ..simulation.maps import recovery
 
@@ -49,6 +51,9 @@ def demo(ctx: click.Context, output: Path, force: bool) -> None:
 
     output.mkdir(parents=True, exist_ok=True)
     deep = output / "demo"
+    for ending in ("png", "html"):
+        page = Unnamed(f"{deep}.{ending}", lambda own: is_record(own.with_suffix(".json")))
+        check_target(page, force=force)
     run(simulate, "-o", deep, "--depth", "500M", "--dots", 0.5)
     run(call, f"{deep}.cool", "-o", deep)
     run(plot, f"{deep}.cool", deep, "chr1:2Mb-6Mb", "-o", f"{deep}.png")

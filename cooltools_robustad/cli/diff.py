@@ -30,16 +30,15 @@ class _ListsOfMaps(click.Command):
     "-b", metavar="COOL...", multiple=True, required=True, help="The second condition's maps."
 )
 @options.prefix
-@options.changes
-@options.columns
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
+@options.changes
+@options.columns
 @options.comparison
 @options.boundary_method
 @options.domain_method
-@options.scheduler
-@options.run
-@options.force
 def diff(a: tuple[str, ...], b: tuple[str, ...], prefix: str, force: bool, **given: Any) -> None:
     """Find the boundaries and domains that change from condition a to b.
 

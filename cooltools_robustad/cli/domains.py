@@ -15,11 +15,11 @@ from . import options, saving
 @options.columns
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
 @options.comparison
 @options.scoring
 @options.domain_method
-@options.run
-@options.force
 def domains(clr: str, boundaries: str, output: str | None, force: bool, **given: Any) -> None:
     """Pair the calls of a boundaries or insulation table into nested domains.
 

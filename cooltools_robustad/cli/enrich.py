@@ -5,10 +5,16 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from . import analysis, console, options
 
 _baseline = options.group(
-    click.option("--shuffles", default=200, show_default=True, help="Shuffles in the baseline."),
+    click.option(
+        "--shuffles",
+        default=defaults.Evidence.enrich_shuffles,
+        show_default=True,
+        help="Shuffles in the baseline.",
+    ),
     options.fixed_seed,
 )
 
@@ -26,7 +32,7 @@ def enrich() -> None:
 @click.option(
     "--by",
     type=click.Choice(["side", "sharing", "gaps"]),
-    default="side",
+    default=defaults.Evidence.peaks_by,
     show_default=True,
     help="Group boundaries by side or by the domains that share them, or compare with gaps.",
 )
@@ -77,8 +83,15 @@ def loops(domains: str, loops: str, **given: Any) -> None:
 @click.argument("h3k27me3")
 @click.argument("h3k36me3")
 @analysis.outputs
-@click.option("--fdr", default=0.1, show_default=True, help="False discovery rate.")
-@click.option("--shuffles", default=10, show_default=True, help="Shuffles in the null.")
+@click.option(
+    "--fdr", default=defaults.Evidence.histone_fdr, show_default=True, help="False discovery rate."
+)
+@click.option(
+    "--shuffles",
+    default=defaults.Evidence.histone_shuffles,
+    show_default=True,
+    help="Shuffles in the null.",
+)
 @options.fixed_seed
 @options.columns
 def histones(domains: str, h3k27me3: str, h3k36me3: str, **given: Any) -> None:

@@ -43,16 +43,20 @@ def export(
     domains. Tested domains are coloured by their change or trend, and others by level.
     """
     from ..api.export import ENDINGS, export_domains
-    from ..io.staging import check_target, is_stream
+    from ..calling.saved_tables import read_beside
+    from ..io.ownership import is_exported
+    from ..io.staging import Unnamed, check_target, is_stream
 
     saved = [Path(f"{prefix}.{ending}") for ending in _SAVED]
     source = next((path for path in saved if path.exists()), Path(prefix))
-    target = output or source.with_suffix(ENDINGS[format])
+    target = output or Unnamed(source.with_suffix(ENDINGS[format]), is_exported)
     if not is_stream(target):
         check_target(target, [chromsizes], force)
     sizes = _read_sizes(chromsizes) if chromsizes else None
     scores = Path(f"{prefix}.boundaries.tsv")
-    boundaries = scores if source == saved[0] and scores.exists() else None
+    boundaries = None
+    if format == "pygenometracks" and source == saved[0] and scores.exists():
+        boundaries = read_beside(scores, source)
     written = export_domains(
         source, target, format, sizes, boundaries=boundaries, columns=columns, force=force
     )

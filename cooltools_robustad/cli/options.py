@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from ..errors import require
 from ..method import PRESETS, SCORERS, TIES
 
@@ -49,7 +50,9 @@ def _check_prefix(ctx: click.Context, param: click.Parameter, prefix: str) -> st
 
 cool_path = click.argument("clr", metavar="COOL")
 force = click.option(
-    "--force", is_flag=True, help="Allow replacing a contact map, an input, or a panel's samples."
+    "--force",
+    is_flag=True,
+    help="Allow replacing a contact map, an input, a panel's samples, or a file that is not ours.",
 )
 output = click.option(
     "-o", "--output", metavar="TSV", help="Output table.  [default: standard output]"
@@ -109,6 +112,7 @@ scheduler = click.option(
     callback=_connect,
     help="Run on this Dask cluster; needs the 'dask' extra.",
 )
+run_anywhere = group(run, scheduler)
 reading = group(
     length(
         "--resolution",
@@ -133,7 +137,7 @@ reading = group(
 )
 seed = click.option("--seed", type=int, help="Seed of the random numbers.  [default: 0]")
 fixed_seed = click.option(
-    "--seed", default=0, show_default=True, help="Seed of the random numbers."
+    "--seed", default=defaults.SEED, show_default=True, help="Seed of the random numbers."
 )
 expected = click.option(
     "--expected", metavar="TSV", help="From 'cooltools expected-cis'.  [default: computed]"
@@ -193,11 +197,14 @@ changes = group(
         "--sites", metavar="FILE", help="Your own domains or boundaries.  [default: called]"
     ),
     click.option(
-        "--change-fdr", default=0.05, show_default=True, help="False discovery rate of the changes."
+        "--change-fdr",
+        default=defaults.Changes.change_fdr,
+        show_default=True,
+        help="False discovery rate of the changes.",
     ),
     click.option(
         "--min-effect",
-        default=0.3,
+        default=defaults.Changes.min_effect,
         show_default=True,
         help="Least change of strength, in log2 units.",
     ),

@@ -27,11 +27,10 @@ def panel() -> None:
 @_names
 @options.view
 @options.reading
+@options.run_anywhere
+@options.force
 @options.comparison
 @options.boundary_method
-@options.scheduler
-@options.run
-@options.force
 def build(sources: tuple[str, ...], output: str, names: tuple[str, ...], **given: Any) -> None:
     """Make a panel from contact maps or saved boundaries tables."""
     from ..api.panel import build_panel
@@ -45,8 +44,7 @@ def build(sources: tuple[str, ...], output: str, names: tuple[str, ...], **given
 @_names
 @options.view
 @options.reading
-@options.scheduler
-@options.run
+@options.run_anywhere
 @options.lost_record
 def add(path: str, sources: tuple[str, ...], names: tuple[str, ...], **given: Any) -> None:
     """Add contact maps or boundaries tables to a panel."""

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from .. import defaults
+from ..docstrings import STATED
 from . import console, options
 
 
@@ -15,11 +17,16 @@ from . import console, options
 @click.option("--plot", metavar="FIGURE", help="The figure.  [default: PREFIX.png]")
 @click.option("--by", metavar="COLUMN", help="Also pile up each group of domains, as by cluster.")
 @click.option("--by-level", is_flag=True, help="Also pile up each level on its own.")
-@click.option("--size", default=99, show_default=True, help="Pixels across rescaled domains; odd.")
+@click.option(
+    "--size",
+    default=defaults.Evidence.pileup_size,
+    show_default=True,
+    help="Pixels across rescaled domains; odd.",
+)
 @options.length(
     "--flank",
     "Reach to each side of a boundary. With domains, pile up their ends.  "
-    "[default: 300kb, at least 10 bins]",
+    f"[default: {STATED['pileup_flank']}]",
 )
 @options.columns
 @options.view
@@ -36,28 +43,20 @@ def pileup(
     """
     from ..api.pileup import pileup_domains
     from ..io.maps.bridge import import_coolpuppy
-    from ..io.staging import staged
+    from ..io.ownership import is_pileup
+    from ..io.staging import Unnamed, staged
     from ..plots.evidence import plot_result
     from ..plots.style import check_format, save
 
-    targets = f"{prefix}.clpy", plot or f"{prefix}.png"
-    check_format(targets[1])
+    saved = Unnamed(f"{prefix}.clpy", is_pileup)
+    targets = saved, plot or Unnamed(f"{prefix}.png", lambda _: is_pileup(Path(saved)))
+    check_format(str(targets[1]))
     storage = import_coolpuppy("lib.io")
     inputs = [clr, domains, given["view_df"], given["expected"]]
-    with staged(*targets, inputs=inputs, force=force, is_own=_is_pileup) as (path, figure):
+    with staged(*targets, inputs=inputs, force=force, is_own=is_pileup) as (path, figure):
         pups = pileup_domains(clr, domains, **given)
         save(plot_result(pups), figure)
         storage.save_pileup_df(str(path), pups)
     what = "domains" if pups["rescale"].all() else "boundaries"
     console.say(f"Piled up {pups['n'].max()} {what}")
     console.say_wrote(*targets)
-
-
-def _is_pileup(path: Path) -> bool:
-    """The files of coolpuppy are HDF5 too, and are results like any other."""
-    import h5py
-
-    if not h5py.is_hdf5(path):
-        return False
-    with h5py.File(path, "r") as file:
-        return "annotation" in file and "pixels" not in file

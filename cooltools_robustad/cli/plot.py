@@ -17,7 +17,7 @@ _TABLES = [
     ("domains", "consensus.tsv"),
     ("ensemble", "ensemble.tsv"),
 ]
-_ONLY_FOR_CALLS = ("primary", "compare")
+_ONLY_FOR_CALLS = ("primary", "compare", "expected")
 _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 
 
@@ -38,6 +38,7 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 @click.option(
     "--observed-over-expected", is_flag=True, help="Show log2 of contacts over their expected."
 )
+@options.expected
 @click.option("--vmin", type=float, help="Lower colour limit, in the colour bar's units.")
 @click.option("--vmax", type=float, help="Upper colour limit.")
 @click.option("--cmap", metavar="NAME", help="A matplotlib colour map.")
@@ -72,6 +73,7 @@ def plot(
     PREFIX is that of 'call', 'armatus', 'diff' or 'cohort', or any file of domains. For changes,
     COOL is any map of the run, and without a REGION the whole genome is summarised.
     """
+    from ..calling.saved_tables import read_beside
     from ..io.staging import staged
     from ..plots.region import plot_region
     from ..plots.style import check_format, save
@@ -88,6 +90,7 @@ def plot(
     )
     asks_for_changes = mirror or any(given[name] for name in _ONLY_FOR_CHANGES)
     inputs = [clr, prefix, mirror, *map(given.get, ("genes", "loops", "insulation", "compare"))]
+    inputs.append(given["expected"])
     for name in ("signal", "peaks"):
         given[name] = options.named_files(given[name], name)
         inputs += given[name].values()
@@ -104,6 +107,8 @@ def plot(
             require(region, "Give a REGION, like chr1:2Mb-5Mb.")
             for name in _ONLY_FOR_CHANGES:
                 del given[name]
+            if "boundaries" in tables and tables.get("domains", "").endswith(".domains.tsv"):
+                tables["boundaries"] = read_beside(Path(tables["boundaries"]), tables["domains"])
             figure = plot_region(clr, str(region), **given, **(tables or {"domains": prefix}))
         save(figure, path)
     console.say_wrote(output)
@@ -112,11 +117,10 @@ def plot(
 def _plot_vi(clr: str, prefix: str, region: str | None, given: dict[str, Any]) -> "Figure":
     from ..calling.saved_tables import record_of
     from ..io.maps.contact_map import MapOptions, open_map
-    from ..keywords import from_keywords
     from ..plots.scales import plot_scales
 
     ensemble = f"{prefix}.ensemble.tsv"
-    contacts = open_map(clr, from_keywords(MapOptions, given), record_of(ensemble))
+    contacts = open_map(clr, MapOptions(resolution=given["resolution"]), record_of(ensemble))
     return plot_scales(ensemble, contacts.genome.parse_region(region) if region else None)
 
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import Notice, require, warn
-from ..io.uris import file_in
-from ..plots.conditions import sample_of
+from ..errors import InputError, Notice, require, warn
+from ..io.maps.identity import find_map, sample_of
 from ..record import RunRecord
 
 
@@ -31,7 +30,7 @@ def mirrored_maps(
         if own is None:
             warn(f"{clr} is not a map of this run. It is drawn as its first condition.", Notice)
         other = order[-1] if own in (None, order[0]) else order[0]
-        mirror = _first_present(record, [name for name in groups if groups[name] == other])
+        mirror = _first_present(record, [name for name in groups if groups[name] == other], clr)
 
     # A map that the run did not read takes the place that the other leaves.
     unknown = 0.5
@@ -55,8 +54,10 @@ def _groups(record: RunRecord, samples_path: Path) -> dict[str, str]:
     return {name: name for name in record.inputs}
 
 
-def _first_present(record: RunRecord, samples: list[str]) -> str:
-    uris = [record.inputs[name] for name in samples]
-    present = [uri for uri in uris if file_in(uri).exists()]
-    require(present, f"The run's other map is no longer at {uris[0]}. Name it with `mirror`.")
-    return present[0]
+def _first_present(record: RunRecord, samples: list[str], beside: str) -> str:
+    for sample in samples:
+        if found := find_map(record, sample, beside):
+            return found
+    raise InputError(
+        f"The run's other map is no longer at {record.inputs[samples[0]]}. Name it with `mirror`."
+    )

@@ -12,10 +12,10 @@ from . import options, saving
 @click.argument("boundaries")
 @click.option("--panel", metavar="PANEL", required=True, help="Reference panel.")
 @options.output
-@options.refinement
-@options.lost_record
 @options.run
 @options.force
+@options.refinement
+@options.lost_record
 def refine(boundaries: str, panel: str, output: str | None, force: bool, **given: Any) -> None:
     """Refine the calls of a boundaries table with a panel.
 

@@ -16,8 +16,9 @@ from . import console, options
     "--signal", metavar="[NAME=]FILE", multiple=True, help="A bigWig or bedGraph; may be repeated."
 )
 @click.option("--loops", metavar="BEDPE", help="Loops to mark on the map.")
+@options.expected
 @click.option("--title", help="Heading.  [default: the last part of PREFIX]")
-@options.run
+@options.run_anywhere
 @options.force
 def report(clr: str, prefix: str, output: str, **given: Any) -> None:
     """Write one offline page to browse the results saved under PREFIX, and to send.

@@ -5,11 +5,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..io.staging import is_stream, staged
+from ..errors import warn
+from ..io.ownership import is_record, is_result
+from ..io.staging import Unnamed, is_stream, staged
 from . import console
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+_WRITERS_OF_ONE_TABLE = ("boundaries", "domains", "refine")
 
 
 def save_table(
@@ -21,7 +26,12 @@ def save_table(
 
     record = None
     if output is not None and not is_stream(output):
-        record = own_record_path(output)
+        record = Unnamed(own_record_path(output), is_record)
+        if not force and _is_record_of_prefix(Path(record)):
+            warn(
+                f"{record} belongs to the prefix {output}, and is kept. This table gets no record."
+            )
+            record = None
     with staged(output, record, inputs=inputs, force=force) as (table_path, record_path):
         table = make()
         write_table(table, table_path)
@@ -30,6 +40,14 @@ def save_table(
     console.say_summary(table)
     console.say_wrote(output, record)
     return table
+
+
+def _is_record_of_prefix(path: Path) -> bool:
+    from ..record import RunRecord
+
+    if not (path.is_file() and is_record(path)):
+        return False
+    return RunRecord.read(path).command not in _WRITERS_OF_ONE_TABLE
 
 
 @contextmanager
@@ -46,9 +64,10 @@ def prefixed(
     """
     from ..record import own_record_path
 
-    targets = [f"{prefix}.{ending}" for ending in endings]
-    obsolete = [f"{prefix}.{ending}" for ending in optional if ending not in endings]
-    obsolete += [own_record_path(target) for target in targets if target.endswith(".tsv")]
+    targets = [Unnamed(f"{prefix}.{ending}", is_result) for ending in endings]
+    unwritten = [f"{prefix}.{ending}" for ending in optional if ending not in endings]
+    unwritten += [own_record_path(own) for own in targets if str(own).endswith(".tsv")]
+    obsolete = [Unnamed(path, is_result) for path in unwritten]
     with staged(*targets, inputs=inputs, force=force, obsolete=obsolete) as paths:
         yield dict(zip(endings, paths))
     console.say_wrote(*targets)

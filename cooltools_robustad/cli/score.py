@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..docstrings import STATED
 from ..errors import require
 from . import analysis, options
 
@@ -23,9 +24,9 @@ from . import analysis, options
     "--insulation", metavar="TSV", help="A 'cooltools insulation' table, to read at each end."
 )
 @options.reading
+@options.run_anywhere
 @options.comparison
-@options.length("--max-size", "Largest domain to score.  [default: 2000 bins]")
-@options.run
+@options.length("--max-size", f"Largest domain to score.  [default: {STATED['max_scored']}]")
 def score(clr: str, domains: str, by_distance: bool, **given: Any) -> None:
     """Score any caller's domains, one row per input row."""
     from ..api.score import contact_frequency, score_domains

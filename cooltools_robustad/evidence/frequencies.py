@@ -1,30 +1,32 @@
 """Mean contact frequency within and between domains, over a whole map."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..io.maps.contact_map import MapLike
 from ..io.maps.region_map import RegionMap, WeightChoice
-from ..io.tables.intervals import label
-from ..io.tables.reading import read_domains, read_peaks
+from ..io.tables.intervals import Table, label
+from ..io.tables.reading import Columns, read_domains, read_peaks
 from ..method import Settings, check_limit
 from ..record import RunRecord
 from ..runs.nearest_bins import nearest_bins, rows_by_region
 from ..runs.outcomes import report_weights
-from ..runs.plan import Run
+from ..runs.plan import Request, Run
 from ..runs.workers import Task
 from .distance_sums import frequency_sums
 from .kinds import tag
 
 
-def frequency_table(keywords: Mapping[str, Any]) -> pd.DataFrame:
-    """One row per distance, and per gamma if ``keywords["domains"]`` is an ensemble."""
-    source = keywords["domains"]
+def frequency_table(
+    clr: MapLike, source: Table, request: Request, *, columns: Columns
+) -> pd.DataFrame:
+    """One row per distance, and per gamma if `source` is an ensemble."""
     name = label(source, "The domains")
-    table = read_peaks(source, name, columns=keywords["columns"])
-    run = Run.plan(keywords, RunRecord.find(source, table))
+    table = read_peaks(source, name, columns=columns)
+    run = Run.plan(clr, request, RunRecord.find(source, table))
     binsize = run.genome.binsize
     check_limit("max_size", run.settings.max_size, binsize)
     is_ensemble = {"gamma", "rank"} <= set(table) and len(table) > 0
@@ -53,14 +55,14 @@ def frequency_table(keywords: Mapping[str, Any]) -> pd.DataFrame:
     for gamma, (sums, counts) in zip(sets, totals):
         between, within = sums / np.where(counts > 0, counts, np.nan)
         n_between, n_within = counts.astype(int)
-        columns = {
+        means = {
             "distance": np.arange(len(within)) * binsize,
             "within": within,
             "between": between,
             "n_within": n_within,
             "n_between": n_between,
         }
-        rows = pd.DataFrame(columns)
+        rows = pd.DataFrame(means)
         if is_ensemble:
             rows.insert(0, "gamma", gamma)
         parts.append(rows[counts.sum(axis=0) > 0])

@@ -7,7 +7,8 @@ from bioframe.core.arrops import overlap_intervals
 
 from ..errors import require
 from ..io.tables.intervals import shared_chroms
-from .rotations import Line, shuffled_pvalue
+from ..line import Line
+from .rotations import rotations, shuffled_pvalue
 
 ENDS = {"left": "start", "right": "end"}
 ORIENTATIONS = ("convergent", "tandem", "divergent", "single", "none")
@@ -79,7 +80,7 @@ def loop_columns(
     """The columns that `loop_support` adds."""
     reach = max(tolerance, 1)
     left, right = _anchors(loops)
-    line = Line([domains, left, right], gap=reach + 1)
+    line = Line.covering([domains, left, right], gap=reach + 1)
     left_start = line.place(left, "start")
     left_end = line.place(left, "end")
     right_start = line.place(right, "start")
@@ -95,7 +96,7 @@ def loop_columns(
     n_loops = count(line.place(domains, "start"))
     times_supported = np.zeros(len(domains))
     totals = []
-    for start in line.rotations(domains, "start", grid=tolerance, shuffles=shuffles, seed=seed):
+    for start in rotations(line, domains, "start", grid=tolerance, shuffles=shuffles, seed=seed):
         is_supported = count(start) > 0
         times_supported += is_supported
         totals.append(is_supported.sum())

@@ -10,7 +10,8 @@ import bioframe
 import numpy as np
 import pandas as pd
 
-from .rotations import Line, shuffled_pvalue
+from ..line import Line
+from .rotations import rotations, shuffled_pvalue
 
 _STEP = 5000  # of a profile, in bp
 _REACH = 100  # a profile's steps to each side
@@ -127,7 +128,7 @@ def _ratio(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def peak_profiles(groups: Groups, peaks: pd.DataFrame, *, shuffles: int, seed: int) -> pd.DataFrame:
     """The table of `peak_enrichment`."""
-    line = Line([groups.sites, peaks], gap=groups.reach + 2)
+    line = Line.covering([groups.sites, peaks], gap=groups.reach + 2)
     at = line.place(groups.sites, "middle")
     steps = np.arange(-_REACH, _REACH + 1)
     profiles: dict[str | int, list[pd.DataFrame]] = {name: [] for name in groups.masks}
@@ -135,8 +136,8 @@ def peak_profiles(groups: Groups, peaks: pd.DataFrame, *, shuffles: int, seed: i
         counter = _Counter(on_strand, groups, line)
         observed = counter.measures(at)
         per_step = np.array([counter.per_step(at, (step, step)) for step in steps.tolist()])
-        moves = line.rotations(
-            groups.sites, "middle", grid=groups.reach, shuffles=shuffles, seed=seed
+        moves = rotations(
+            line, groups.sites, "middle", grid=groups.reach, shuffles=shuffles, seed=seed
         )
         draws = [counter.measures(moved) for moved in moves]
         for i, (name, mask) in enumerate(groups.masks.items()):

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .. import defaults
 from ..calling.region import band_width
 from ..calling.tables import hierarchy_columns, interval_names
 from ..core.boundaries.detection import DECIMALS
@@ -14,54 +14,65 @@ from ..core.dispersion import own_dispersion
 from ..core.domains.given import score_intervals
 from ..core.strength import domain_strength
 from ..errors import warn
+from ..genome import Region
+from ..io.maps.bridge import expected_curves
+from ..io.maps.contact_map import MapLike
 from ..io.maps.region_map import RegionMap, WeightChoice
 from ..io.tables.bins import read_insulation
-from ..io.tables.expected import read_expected
 from ..io.tables.intervals import Table, label
-from ..io.tables.reading import read_domains
+from ..io.tables.reading import Columns, read_domains
 from ..method import Settings, check_limit
 from ..record import RunRecord
 from ..runs.nearest_bins import nearest_bins, rows_by_region
 from ..runs.outcomes import report_weights
-from ..runs.plan import Run
+from ..runs.plan import Request, Run
 from ..runs.workers import Task
 from ..units import format_length
 from .kinds import tag
 
-_USUAL_MAX_BINS = 2000
 _EXPECTED_IGNORES = 2  # diagonals, as in cooltools
 _COLUMNS = ("score", "unmasked_score", "mean_oe", "strength", "strength_se")
 
 
-def score_table(keywords: Mapping[str, Any]) -> pd.DataFrame:
-    """``keywords["domains"]``, with their scores."""
-    source = keywords["domains"]
+def score_table(
+    clr: MapLike,
+    source: Table,
+    request: Request,
+    *,
+    columns: Columns,
+    expected: Table | None,
+    insulation: Table | None,
+) -> pd.DataFrame:
+    """The domains of `source`, with their scores."""
     name = label(source, "The domains")
-    table = read_domains(source, name, columns=keywords["columns"])
-    run = Run.plan(keywords, RunRecord.find(source, table))
+    table = read_domains(source, name, columns=columns)
+    run = Run.plan(clr, request, RunRecord.find(source, table))
     table = read_domains(table, name, known=run.genome.chromsizes)
-    if keywords["max_size"] is None:
-        run = replace(run, settings=replace(run.settings, max_size=_USUAL_MAX_BINS))
+    if request.method.max_size is None:
+        run = replace(
+            run, settings=replace(run.settings, max_size=defaults.Evidence.max_scored_bins)
+        )
     start, end = nearest_bins(table, run.genome, name, run.contacts.uri)
-    scores = _score_rows(table, start, end, run, keywords["expected"])
+    scores, choices = _score_rows(table, start, end, run, expected)
+    report_weights(run.contacts, choices)
 
     if "name" not in table or table["name"].isna().any() or table["name"].duplicated().any():
         table = table.rename(columns={"name": "input_name"})
         table.insert(3, "name", interval_names(table))
     if "input_score" not in table:
         table = table.rename(columns={"score": "input_score"})
-    columns = dict(zip(_COLUMNS, scores.T))
-    strengths = {name: columns.pop(name) for name in _COLUMNS[-2:]}
-    table = table.assign(**columns, **hierarchy_columns(table), **strengths)
-    if keywords["insulation"] is not None:
-        _add_insulation(table, {"left": start, "right": end - 1}, keywords["insulation"], run)
-    run.record("score").attach(table)
+    measures = dict(zip(_COLUMNS, scores.T))
+    strengths = {name: measures.pop(name) for name in _COLUMNS[-2:]}
+    table = table.assign(**measures, **hierarchy_columns(table), **strengths)
+    if insulation is not None:
+        _add_insulation(table, {"left": start, "right": end - 1}, insulation, run)
+    run.record("score", choices.values()).attach(table)
     return tag(table, "score")
 
 
 def _score_rows(
     table: pd.DataFrame, start: np.ndarray, end: np.ndarray, run: Run, expected: Table | None
-) -> np.ndarray:
+) -> tuple[np.ndarray, dict[Region, WeightChoice]]:
     settings = run.settings
     size = end - start
     is_long = size > settings.max_size
@@ -73,22 +84,17 @@ def _score_rows(
     by_region = {region: rows[fits[rows]] for region, rows in by_region.items() if fits[rows].any()}
     check_limit("max_size", size[fits].max(initial=0), settings.binsize)
 
-    curves = {}
-    if expected is not None and by_region:
-        is_balanced = run.contacts.weight_name is not None
-        given = read_expected(expected, list(by_region), settings.binsize, is_balanced)
-        curves = dict(list(given.groupby("region1")["balanced.avg"]))
+    curves = expected_curves(expected, run.contacts, list(by_region))
     tasks = []
     for region, rows in by_region.items():
         own = {"start": start[rows] - region.low, "end": end[rows] - region.low}
-        curve = curves[region.name].to_numpy(float) if curves else None
+        curve = curves.get(region)
         tasks.append(Task(run.contacts.part(region), own | {"curve": curve, "settings": settings}))
     scores = np.full((len(table), len(_COLUMNS)), np.nan)
     results = dict(zip(by_region, run.workers.map(_score_region, tasks)))
     for region, (own, _) in results.items():
         scores[by_region[region]] = own
-    report_weights(run.contacts, {region: choice for region, (_, choice) in results.items()})
-    return scores
+    return scores, {region: choice for region, (_, choice) in results.items()}
 
 
 def _score_region(

@@ -5,16 +5,36 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, reason
-from .uris import file_in
+from ..uris import file_in
 
 PathLike = str | os.PathLike
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 _JUICER = b"HIC\0"
 _MAP_ENDINGS = (".cool", ".mcool", ".scool", ".hic", ".pairs", ".pairs.gz", ".matrix")
+
+
+@dataclass(frozen=True)
+class Unnamed(os.PathLike):
+    """A file whose name we made up from the user's. It is replaced only if it `is_ours`."""
+
+    path: PathLike
+    is_ours: Callable[[Path], bool]
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.path)
+
+    def __str__(self) -> str:
+        return os.fspath(self.path)
+
+    def is_foreign(self) -> bool:
+        """Whether something that we did not write has that name."""
+        path = Path(self.path)
+        return path.is_file() and path.stat().st_size > 0 and not self.is_ours(path)
 
 
 @contextmanager
@@ -23,7 +43,7 @@ def staged(
     inputs: Iterable[Any] = (),
     force: bool = False,
     is_own: Callable[[Path], bool] | None = None,
-    obsolete: Iterable[PathLike] = (),
+    obsolete: Iterable[Unnamed] = (),
 ) -> Iterator[list[Any]]:
     """Yield a temporary path for each target, and rename them all once the block has succeeded.
 
@@ -37,6 +57,7 @@ def staged(
         Files that an earlier run may have left, and that would not match the new ones.
     """
     inputs = list(inputs)
+    stale = [Path(own) for own in obsolete if not own.is_foreign()]
     moves: dict[Path, Path] = {}
     paths: list[Path | None] = []
     try:
@@ -58,7 +79,7 @@ def staged(
                 _finish(temporary, final)
         for temporary, final in moves.items():
             temporary.replace(final)
-        for path in map(Path, obsolete):
+        for path in stale:
             if path.is_file() and not _data_in(path, inputs):
                 path.unlink()
     finally:
@@ -89,7 +110,7 @@ def check_target(
     inputs
         What the run reads. Items that are not files are ignored.
     force
-        Allow replacing an input, a contact map or a panel.
+        Allow replacing an input, a contact map, a panel, or another's file that was not named.
     is_own
         Says whether the map or panel at a path may be replaced, because nothing of it is lost.
     """
@@ -97,6 +118,8 @@ def check_target(
     if final.is_dir():
         raise InputError(f"Cannot write {target}: it is a folder. Give a file's name.")
     data = _data_in(final, inputs, is_own) if final.exists() and not force else None
+    if not data and not force and isinstance(target, Unnamed) and target.is_foreign():
+        data = "not a file that we wrote"
     if data:
         raise InputError(f"{target} is {data}. Choose another name, or use `force` to replace it.")
     temporary = final.with_name(f".{secrets.token_hex(4)}.tmp{final.suffix}")

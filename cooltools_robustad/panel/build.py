@@ -23,14 +23,15 @@ from ..io.panel.lock import parts_folder
 from ..io.panel.store import Panel, Sample, append_samples, create_panel
 from ..io.staging import check_target, file_of, staged
 from ..io.tables.bins import CALLS, SCORES, spread
-from ..keywords import from_keywords
 from ..method import SCORING, Method, differing
 from ..runs.limits import check_run
 from ..runs.outcomes import report_weights
-from ..runs.samples import Source, content_digest, fingerprint, named_samples
+from ..runs.plan import Request
+from ..runs.samples import Source, Sources, content_digest, fingerprint, named_samples
 from ..runs.workers import Task, Workers
 
 _SAMPLES_AT_ONCE = 16  # enough tasks for a few hundred workers
+_NAME_DIGITS = 32  # of a finished sample's file
 _RECORDED = ("preset", *SCORING, "fdr", "seed")
 
 
@@ -47,17 +48,17 @@ class _Plan:
     samples: Mapping[str, Sample]  # only the first few tables keep their tracks, to bound memory
 
 
-def write_panel(keywords: Mapping[str, Any], path: Path, adding: bool) -> Panel:
-    """Score ``keywords["samples"]`` into a new panel at `path`, or add them to the one there."""
-    sources = named_samples(keywords["samples"])
-    workers = from_keywords(Workers, keywords)
-    force = keywords.get("force", False)
-    check_target(path, [*sources.values(), keywords["view_df"]], force, is_own=is_panel)
+def write_panel(
+    given: Sources, path: Path, request: Request, *, adding: bool, force: bool
+) -> Panel:
+    """Score the `given` samples into a new panel at `path`, or add them to the one there."""
+    sources = named_samples(given)
+    check_target(path, [*sources.values(), request.view], force, is_own=is_panel)
     with parts_folder(path) as folder:
         old = Panel(path) if adding else None
         if old is not None:
             sources = _not_yet_in(old, sources)
-        plan = _plan(sources, old, path, keywords)
+        plan = _plan(sources, old, path, request)
         if old is None and not force:
             check_no_sample_is_lost(path, plan.samples)
 
@@ -71,7 +72,7 @@ def write_panel(keywords: Mapping[str, Any], path: Path, adding: bool) -> Panel:
             counted = f"{len(finished)} of {len(sources)} samples"
             warn(f"Reusing {counted} from an unfinished run: {some(finished)}.")
         waiting = {name: source for name, source in sources.items() if name not in finished}
-        for sample in _score(waiting, plan, workers):
+        for sample in _score(waiting, plan, request.workers):
             if not any(called.any() for _, called in sample.tracks.values()):
                 warn(f"{sample.name} has no boundary calls, so it will support none.")
             if sample.name in parts:
@@ -89,7 +90,7 @@ def write_panel(keywords: Mapping[str, Any], path: Path, adding: bool) -> Panel:
                 for name in sources
             )
             append_samples(temporary, samples)
-        for part in folder.glob("*.h5"):
+        for part in folder.glob("[0-9a-f]" * _NAME_DIGITS + ".h5"):
             part.unlink()
     return Panel(path)
 
@@ -141,12 +142,10 @@ def _not_yet_in(panel: Panel, sources: dict[str, Source]) -> dict[str, Source]:
     return {name: source for name, source in sources.items() if name not in held}
 
 
-def _plan(
-    sources: dict[str, Source], old: Panel | None, path: Path, keywords: Mapping[str, Any]
-) -> _Plan:
+def _plan(sources: dict[str, Source], old: Panel | None, path: Path, request: Request) -> _Plan:
     """Check every sample before any is scored, and settle the panel's genome and settings."""
-    method = from_keywords(Method, keywords)
-    options = from_keywords(MapOptions, keywords)
+    method = request.method
+    options = request.map_options
     layouts = {f"the panel {old}": old.layout} if old else {}
     scored_with = {}
     samples = {}
@@ -182,7 +181,7 @@ def _plan(
             not differences, f"{name} and the panel {path} are scored differently: {differences}."
         )
     options = replace(options, resolution=layout.binsize)
-    return _Plan(layout, method, inherited, recorded, keywords["view_df"], options, samples)
+    return _Plan(layout, method, inherited, recorded, request.view, options, samples)
 
 
 def _binsize_of(layouts: Mapping[str, Layout]) -> int | None:
@@ -196,7 +195,7 @@ def _part_name(name: str, source: Source, plan: _Plan) -> str:
     facts = [name, plan.samples[name].source, [file.stat().st_mtime_ns for file in files], view]
     facts += [plan.layout, plan.method, plan.recorded, plan.options]
     text = json.dumps(facts, default=repr, sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:32] + ".h5"
+    return hashlib.sha256(text.encode()).hexdigest()[:_NAME_DIGITS] + ".h5"
 
 
 def _score(sources: dict[str, Source], plan: _Plan, workers: Workers) -> Iterator[Sample]:

@@ -1,8 +1,6 @@
 """Refining the calls of a saved table."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,28 +11,31 @@ from ..calling.tables import panel_columns
 from ..core.boundaries.detection import Boundaries
 from ..core.boundaries.refinement import Refinement, refine
 from ..core.threads import in_order
+from ..errors import InputError
 from ..genome import Region
 from ..io.tables.bins import CALLS, QVALUES, SCORES, rows_in_regions, spread
-from ..keywords import from_keywords
+from ..io.tables.intervals import Table
 from ..method import Method
 from ..record import RunRecord
-from ..runs.panel_selection import PanelOptions, check_fit, open_panel
+from ..runs.panel_selection import PanelOptions, check_fit
 from ..runs.workers import Workers
 
 
-def refine_table(keywords: Mapping[str, Any]) -> pd.DataFrame:
-    """``keywords["boundaries"]``, with its calls moved by the panel."""
-    threads = from_keywords(Workers, keywords).nproc
-    saved = ScoreTable.read(keywords["boundaries"])
-    panel = open_panel(keywords["panel"])
-    method = from_keywords(Method, keywords)
+def refine_table(
+    source: Table, options: PanelOptions, method: Method, workers: Workers
+) -> pd.DataFrame:
+    """The table `source`, with its calls moved by the panel."""
+    saved = ScoreTable.read(source)
+    panel = options.open()
+    if panel is None:
+        raise InputError("Give a `panel` to refine the calls with.")
     binsize = saved.layout.binsize
     panel.layout.check(saved.layout, saved.name, f"the panel {panel}")
     scored_with = saved.settings(method)
     table = saved.table.assign(**{name: np.nan for name in QVALUES if name not in saved.table})
     check_fit(panel, saved.name, scored_with, table["chrom"][table[CALLS].any(axis=1)].unique())
     record = saved.record or RunRecord()
-    selection = from_keywords(PanelOptions, keywords).select(panel, record.pairs)
+    selection = options.select(panel, record.pairs)
     settings = Method(panel_radius=method.panel_radius, rescue=False).resolve(
         binsize, upstream=scored_with
     )
@@ -57,7 +58,7 @@ def refine_table(keywords: Mapping[str, Any]) -> pd.DataFrame:
         )
         return found, refine(found, selection.read(region), settings.panel_radius)
 
-    results = list(in_order(refine_region, with_calls, threads))
+    results = list(in_order(refine_region, with_calls, workers.nproc))
     for (_, rows, bins), (found, done) in zip(with_calls, results):
         called[rows] = found.called[:, bins].T
         qvalues[rows] = found.qvalues[:, bins].T

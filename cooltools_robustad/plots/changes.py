@@ -7,13 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..calling.saved_tables import record_of
+from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
+from ..io.maps.identity import sample_of
 from ..io.tables.intervals import Table, label, on_genome
-from ..keywords import from_keywords, shared_parameters
 from ..record import RunRecord
 from ..units import Length
-from .conditions import check_labels, map_names, sample_of, subject_of
+from .conditions import check_labels, map_names, subject_of
 from .outlines import draw_loops
 from .rows import Tables, loops_on, track_rows
 from .sites import draw_boundary_changes, draw_domain_changes, read_tested
@@ -68,7 +69,12 @@ def plot_diff(
     matplotlib.figure.Figure
         Its axes count in bp.
     """
-    options = from_keywords(MapOptions, locals())
+    options = MapOptions(
+        resolution=resolution,
+        clr_weight_name=clr_weight_name,
+        balance=balance,
+        divisive_weights=divisive_weights,
+    )
     record = record_of(domains, boundaries)
     first = open_map(a, options, record)
     second = open_map(b, options, record)

@@ -8,6 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure, FigureBase
 
 from ..errors import require
+from ..io.tables.flags import as_flags
 from .similarity import draw_similarity
 from .style import CHANGE_COLOURS, INCHES, styled
 
@@ -45,7 +46,11 @@ def plot_cohort(sites: pd.DataFrame, samples: pd.DataFrame, similarity: pd.DataF
     side = max(min(2.4 + 0.25 * len(samples), 5), _INCHES_PER_LABEL * len(samples))
     label_inches = 0.055 * samples.index.str.len().max()
     heights = [side + label_inches + 0.5, _PANEL_INCHES * n_rows + 0.7]
-    outliers = samples.index[samples["is_outlier"].eq(True)] if "is_outlier" in samples else ()
+    outliers = (
+        samples.index[as_flags(samples["is_outlier"], "The samples")]
+        if "is_outlier" in samples
+        else ()
+    )
     with styled():
         figure = plt.figure(figsize=(max(INCHES, side + label_inches + 2), sum(heights)))
         top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False).ravel()

@@ -1,27 +1,13 @@
-"""Which of a run's maps is which, and what to call them."""
+"""What to call a run's maps and conditions."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
 from ..errors import require
-from ..io.uris import file_in, group_in
+from ..io.maps.identity import sample_of
 from ..record import RunRecord
-
-
-def sample_of(uri: str, record: RunRecord | None) -> str | None:
-    """The sample that a map was in a run. One that has moved is known by its file's name."""
-    inputs = record.inputs if record else {}
-    file = file_in(uri)
-    present = {name: own for name, own in inputs.items() if file_in(own).exists()}
-    found = [name for name, own in present.items() if file.exists() and file.samefile(file_in(own))]
-    if len(found) > 1:  # several maps in one file
-        found = [name for name in found if group_in(inputs[name]) == group_in(uri)] or found
-    if found:
-        return found[0]
-    moved = [name for name in inputs if name not in present]
-    moved = [name for name in moved if file_in(inputs[name]).name == file.name]
-    return moved[0] if len(moved) == 1 else None
+from ..uris import file_in
 
 
 def map_names(uris: Sequence[str], record: RunRecord | None) -> list[str]:

@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table
-from ..keywords import shared_parameters
 from .window import Window
 
 ROW_INCHES = 0.19

@@ -9,11 +9,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 
 from ..calling.tables import levels_and_parents
+from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import RegionLike
+from ..io.tables.flags import as_flags
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import read_pairs, read_peaks
-from ..keywords import shared_parameters
 from .style import LEVEL_COLOURS
 from .window import Window, middles
 
@@ -76,7 +77,7 @@ def draw_domains(
 def primary_rows(domains: pd.DataFrame, name: str) -> pd.DataFrame:
     """The domains that have ``is_primary``."""
     require("is_primary" in domains, f"`primary` needs the column is_primary, which {name} lacks.")
-    return domains[domains["is_primary"].eq(True)]
+    return domains[as_flags(domains["is_primary"], name)]
 
 
 def outline(

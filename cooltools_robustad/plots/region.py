@@ -6,12 +6,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..calling.saved_tables import record_of
+from ..docstrings import shared_parameters
 from ..genome import RegionLike
+from ..io.maps.bridge import viewframe
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.tables.bins import CALLS, SCORES, check_bins, read_boundaries
 from ..io.tables.intervals import Table, label, named_tables
 from ..io.tables.reading import read_peaks
-from ..keywords import from_keywords, shared_parameters
 from ..units import Length
 from .outlines import draw_domains, draw_loops, primary_rows
 from .rows import Tables, domains_on, loops_on, track_rows
@@ -39,6 +40,7 @@ def plot_region(
     compare: Table | None = None,
     max_distance: Length | None = None,
     observed_over_expected: bool = False,
+    expected: Table | None = None,
     vmin: float | None = None,
     vmax: float | None = None,
     cmap: str | None = None,
@@ -57,6 +59,9 @@ def plot_region(
         the fainter it is.
     ensemble : DataFrame or path, optional
         From `call_multiscale`: its domains are drawn against gamma.
+    expected : DataFrame or path, optional
+        From ``cooltools.expected_cis``, on the view of the calls. It implies
+        `observed_over_expected`.
     compare : DataFrame or path, optional
         A second set of domains, to outline with dashes.
     {shared}
@@ -66,8 +71,18 @@ def plot_region(
     matplotlib.figure.Figure
         Its axes count in bp.
     """
-    options = from_keywords(MapOptions, locals())
-    contacts = open_map(clr, options, record_of(domains, ensemble, boundaries))
+    options = MapOptions(
+        resolution=resolution,
+        clr_weight_name=clr_weight_name,
+        balance=balance,
+        divisive_weights=divisive_weights,
+    )
+    record = record_of(domains, ensemble, boundaries)
+    contacts = open_map(clr, options, record)
+    observed_over_expected |= expected is not None
+    view = None
+    if expected is not None and record is not None and record.view:
+        view = viewframe(contacts, record.view)
     window = Window.parse(region, contacts.genome)
     shown = domains_on(contacts, domains)
     if primary and shown is not None:
@@ -82,6 +97,8 @@ def plot_region(
             ax=ax,
             max_distance=reach,
             observed_over_expected=observed_over_expected,
+            expected=expected,
+            view_df=view,
             vmin=vmin,
             vmax=vmax,
             cmap=cmap,

@@ -8,12 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..docstrings import shared_parameters
 from ..errors import require
 from ..evidence.concordance import variation_of_information
 from ..genome import RegionLike
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import read_peaks
-from ..keywords import shared_parameters
+from ..line import Line
 from .style import LEVEL_COLOURS, styled
 from .window import Window
 
@@ -100,6 +101,6 @@ def plot_scales(ensemble: Table, region: RegionLike | None = None) -> Figure:
 def _on_one_line(domains: pd.DataFrame) -> dict[float, np.ndarray]:
     """Each gamma's intervals, with the chromosomes laid end to end."""
     lengths = domains.groupby("chrom")["end"].max()
-    origins = lengths.cumsum() - lengths
-    intervals = domains[["start", "end"]].add(domains["chrom"].map(origins), axis=0)
-    return {gamma: rows.to_numpy() for gamma, rows in intervals.groupby(domains["gamma"])}
+    line = Line(lengths.index, 0, lengths.to_numpy())
+    intervals = np.c_[line.place(domains, "start"), line.place(domains, "end")]
+    return {gamma: intervals[rows] for gamma, rows in domains.groupby("gamma").indices.items()}

@@ -6,11 +6,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
+from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import RegionLike
 from ..io.tables.intervals import Table, label, read_table
 from ..io.tables.viewers import class_column
-from ..keywords import shared_parameters
 from .outlines import outline
 from .style import CHANGE_COLOURS, SIDE_MARKERS
 from .window import Window, middles

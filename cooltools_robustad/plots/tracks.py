@@ -5,13 +5,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ..docstrings import shared_parameters
 from ..errors import one_of, require, warn
 from ..genome import RegionLike
 from ..io.tables.bins import CALLS, SCORES, read_boundaries
 from ..io.tables.intervals import Table, label, read_table
 from ..io.tables.reading import read_peaks
 from ..io.tables.track import Track, signal_in
-from ..keywords import shared_parameters
 from ..units import format_length
 from .style import SIDE_COLOURS, SIDE_MARKERS
 from .window import Window, middles

@@ -8,10 +8,13 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from matplotlib.transforms import Affine2D
 
+from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import Layout, RegionLike
+from ..io.maps.bridge import expected_curves
 from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
-from ..keywords import from_keywords, shared_parameters
+from ..io.maps.view import View
+from ..io.tables.intervals import Table
 from ..units import Length, format_length
 from .window import IN_MB, Window
 
@@ -32,6 +35,8 @@ def draw_map(
     mirror: MapLike | ContactMap | None = None,
     max_distance: Length | None = None,
     observed_over_expected: bool = False,
+    expected: Table | None = None,
+    view_df: View | None = None,
     vmin: float | None = None,
     vmax: float | None = None,
     cmap: str | None = None,
@@ -48,6 +53,10 @@ def draw_map(
     mirror : cooler.Cooler or path, optional
         A second map, drawn below the diagonal. It is scaled to the first one's total, so that
         one colour bar serves both.
+    expected : DataFrame or path, optional
+        From ``cooltools.expected_cis`` on `clr`. It implies `observed_over_expected`.
+    view_df : DataFrame, path, str or list of str, optional
+        The view of `expected`; by default, whole chromosomes.
     colorbar : bool
         Add a colour bar to the right of `ax`.
     {shared}
@@ -57,10 +66,25 @@ def draw_map(
     matplotlib.image.AxesImage
     """
     sources = [clr] if mirror is None else [clr, mirror]
-    view = _View(sources, from_keywords(MapOptions, locals()), region, max_distance)
+    view = _View(
+        sources,
+        MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        region,
+        max_distance,
+    )
+    observed_over_expected |= expected is not None
     if observed_over_expected:
         norm = _ratio_norm(vmin, vmax)
-        ratios = [_observed_over_expected(square) for square in view.squares]
+        if expected is None:
+            ratios = [_observed_over_expected(square) for square in view.squares]
+        else:
+            require(mirror is None, "`expected` is of one map, so it cannot serve a `mirror`.")
+            ratios = [view.over_given(expected, view_df)]
         values = [_log2(own, norm) for own in ratios]
         label = "log2 obs / exp"
     else:
@@ -105,7 +129,17 @@ def draw_log_ratio(
     -------
     matplotlib.image.AxesImage
     """
-    view = _View([a, b], from_keywords(MapOptions, locals()), region, max_distance)
+    view = _View(
+        [a, b],
+        MapOptions(
+            resolution=resolution,
+            clr_weight_name=clr_weight_name,
+            balance=balance,
+            divisive_weights=divisive_weights,
+        ),
+        region,
+        max_distance,
+    )
     first, second = view.squares
     added = _ADDED_READS * max(_one_read(first), _one_read(second))
     ratio = np.log2((second + added) / (first + added))
@@ -141,8 +175,30 @@ class _View:
         self.first = genome.start_of(bins)
         self.last = self.first + bins.n_bins * genome.binsize
         self.width = min(self.reach // genome.binsize + 2, bins.n_bins)
-        bands = [own.part(bins).band(self.width, 0)[0].dense(self.width) for own in maps]
+        self._contacts = maps[0]
+        read = [own.part(bins).band(self.width, 0) for own in maps]
+        self._choice = read[0][1]
+        bands = [band.dense(self.width) for band, _ in read]
         self.squares = [_square(band * _scale_to(bands[0], band)) for band in bands]
+
+    def over_given(self, expected: Table, view: View | None) -> np.ndarray:
+        """The first map over the user's expected, that of `view` at the window's middle."""
+        contacts = self._contacts
+        require(
+            not self._choice.fault,
+            f"`expected` is for the stored weights, but here they are {self._choice}. "
+            "Name them with `clr_weight_name`, or leave it out.",
+        )
+        chrom, start, end = self.window
+        middle = (start + end) // 2 // contacts.genome.binsize
+        around = [
+            r for r in contacts.regions(view) if r.chrom == chrom and r.low <= middle < r.high
+        ]
+        require(around, f"The view of `expected` has no region at {chrom}:{start}-{end}.")
+        [curve] = expected_curves(expected, contacts, around[:1]).values()
+        curve = np.append(np.where(curve > 0, curve, np.nan), np.nan)
+        bins = np.arange(len(self.squares[0]))
+        return self.squares[0] / curve.take(abs(bins - bins[:, None]), mode="clip")
 
     def show(
         self, ax: Axes | None, values: list[np.ndarray], norm: Normalize, cmap: str, bar: str | None

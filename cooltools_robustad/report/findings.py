@@ -1,5 +1,6 @@
 """The figures that the page's sentences quote, and the charts that go beside them."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -51,9 +52,9 @@ def map_facts(label: str, contacts: ContactMap, surveys: Sequence[Survey]) -> di
 
 
 def _weights_in_words(choice: str) -> str:
-    used, because, fault = choice.partition(", because ")
+    used, *why = re.split("(, because |, though )", choice, maxsplit=1)
     words = {RAW: "the counts were used as they are", BALANCED: "the map was balanced afresh"}
-    return words.get(used, f"the correction “{used}” was applied") + because + fault
+    return words.get(used, f"the correction “{used}” was applied") + "".join(why)
 
 
 def depth_facts(trials: Mapping[Region, DepthTrial]) -> dict[str, Any] | None:

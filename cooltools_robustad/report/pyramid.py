@@ -34,15 +34,20 @@ class Layer(NamedTuple):
     solid: int  # how many diagonals have enough reads
 
 
-def encode_map(band: Band, budget: float) -> tuple[dict[str, Any], str]:
-    """The layers' description and their packed pixels, in `budget` bytes where that can be."""
+def encode_map(band: Band, budget: float, decay: np.ndarray) -> tuple[dict[str, Any], str]:
+    """The layers' description and their packed pixels, in `budget` bytes where that can be.
+
+    `decay` is the expected value of each diagonal.
+    """
     layers = _all_layers(band)
     step = _FINE_STEP
     if _pixels_in(layers, band) * _FINE_COST > budget:
         step = _COARSE_STEP
         layers = _cut(layers, band, budget / _COARSE_COST)
     reference = _reference(band)
-    coded = [_quantised(band, layer, step) for layer in layers]
+    own = band.decay()
+    over_own = np.divide(decay, own, out=np.ones(len(own)), where=own > 0)
+    coded = [_quantised(band, layer, step, over_own) for layer in layers]
     while True:
         kept = [codes[: layer.diagonals] for layer, (codes, _) in zip(layers, coded)]
         text = pack_pixels(b"".join(codes.tobytes() for codes in kept))
@@ -101,12 +106,17 @@ def _cut(layers: list[Layer], band: Band, most_pixels: float) -> list[Layer]:
         most *= _SHRINK
 
 
-def _quantised(band: Band, layer: Layer, step: float) -> tuple[np.ndarray, np.ndarray]:
-    """The codes as (diagonal, bin), and each diagonal's expected value."""
+def _quantised(
+    band: Band, layer: Layer, step: float, over_own: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The codes as (diagonal, bin), and each diagonal's expected value.
+
+    That is the band's own mean, times `over_own`.
+    """
     one_read = band.one_read()
     if layer.factor > 1:
         band = coarsened(band, layer.factor, layer.diagonals)
-    expected = band.decay()[: layer.diagonals]
+    expected = band.decay()[: layer.diagonals] * over_own[:: layer.factor][: layer.diagonals]
     expected[expected == 0] = np.nan
     reads = (_mean_reads(band)[: layer.diagonals, None] / one_read).astype(np.float32)
     ratio = band.dense(layer.diagonals) / expected[:, None].astype(np.float32)

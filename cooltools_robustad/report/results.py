@@ -1,20 +1,21 @@
 """The results under a prefix, and the maps that they came from."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from ..errors import InputError, require, warn
+from ..errors import InputError, require
 from ..genome import Layout
 from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
+from ..io.maps.formats import uri_of
+from ..io.maps.identity import find_map, recorded_as, sample_of
 from ..io.tables.bins import CALLS, SCORES, SIDES, read_boundaries
 from ..io.tables.intervals import read_table
-from ..io.uris import file_in
 from ..method import Method, Settings
 from ..record import RunRecord
 from ..runs.workers import Workers
+from ..uris import file_in
 
 _INFIXES = {"call": "", "diff": ".diff", "cohort": ".cohort"}
 _PER_SIDE = ("score", "qvalue", "strength", "stability", "support")
@@ -78,7 +79,7 @@ class Results:
 
     def open_maps(self, clr: MapLike, workers: Workers) -> dict[str, ContactMap]:
         """The map to show above the diagonal and, of several, the one below; by their labels."""
-        given = os.fspath(clr) if isinstance(clr, str | os.PathLike) else clr.uri
+        given = uri_of(clr)
         sources = {file_name(given): given}
         if self.command != "call":
             sources = self._mirrored(given)
@@ -90,23 +91,19 @@ class Results:
             theirs = Layout.of(contacts.genome)
             Layout(ours.binsize, None, ours.lengths, theirs.phases).check(theirs, uri, "the run")
             maps[label] = contacts
-        if self.is_other_map(maps):
-            warn(f"{given} is not the map that was called: their numbers of read pairs differ.")
+        require(
+            recorded_as(given, self.record),
+            f"{given} is not the map that was called: their counts differ. "
+            f"Give {self.record.input}, or run 'call' on this one.",
+        )
         return maps
-
-    def is_other_map(self, maps: dict[str, ContactMap]) -> bool:
-        """Whether the calls of a single map are shown on another."""
-        if self.command != "call" or self.record.pairs is None:
-            return False
-        return any(abs(own.pairs - self.record.pairs) > 1e-6 * own.pairs for own in maps.values())
 
     def _mirrored(self, given: str) -> dict[str, str]:
         """A sample each of the first group and the last. The given map stands for its group."""
         inputs = self.record.inputs
         require(inputs, f"{self.files[2]} names no maps. Run '{self.command}' again.")
         groups = self._groups()
-        uris = {name: _located(uri, given) for name, uri in inputs.items()}
-        chosen = [name for name, uri in uris.items() if _resolved(uri) == _resolved(given)]
+        chosen = sample_of(given, self.record)
         require(
             chosen,
             f"{given} is not among the maps of this {self.command}. Give one of them, such as "
@@ -116,14 +113,14 @@ class Results:
         others = [name for group in groups[:0:-1] for name in group]
         sources = {}
         for names in filter(None, (first, others)):
-            name = next((name for name in names if name in chosen), names[0])
-            require(
-                file_in(uris[name]).is_file(),
-                f"Cannot find {inputs[name]}, the map of {name}. Put it, or a link to it, "
-                f"beside {given}.",
-            )
-            label = f"{name}: {file_name(uris[name])}" if self.command == "diff" else name
-            sources[label] = uris[name]
+            name = chosen if chosen in names else names[0]
+            uri = given if name == chosen else find_map(self.record, name, beside=given)
+            if uri is None:
+                raise InputError(
+                    f"Cannot find {inputs[name]}, the map of {name}. Put it, or a link to it, "
+                    f"beside {given}."
+                )
+            sources[f"{name}: {file_name(uri)}" if self.command == "diff" else name] = uri
         return sources
 
     def _groups(self) -> list[list[str]]:
@@ -164,15 +161,3 @@ def _calls_in(bins: pd.DataFrame) -> pd.DataFrame:
 def file_name(uri: str) -> str:
     """A map's name without its folders, which a reader of the page need not see."""
     return file_in(uri).name
-
-
-def _resolved(uri: str) -> Path:
-    return file_in(uri).resolve()
-
-
-def _located(uri: str, given: str) -> str:
-    """Where a recorded map is now: in its place, or else beside the given one."""
-    if file_in(uri).is_file():
-        return uri
-    _, colons, group = uri.partition("::")
-    return f"{file_in(given).with_name(file_name(uri))}{colons}{group}"

@@ -31,12 +31,23 @@ class Survey(NamedTuple):
 
 
 def survey_region(
-    part: RegionMap, settings: Settings, budget: float, domains: np.ndarray, edges: np.ndarray
+    part: RegionMap,
+    settings: Settings,
+    budget: float,
+    domains: np.ndarray,
+    edges: np.ndarray,
+    curve: np.ndarray | None,
 ) -> Survey:
-    """Encode a region's map in `budget` bytes, and pile up `domains` and `edges`, given in bins."""
+    """Encode a region's map in `budget` bytes, and pile up `domains` and `edges`, given in bins.
+
+    `curve` is the user's expected, which is for the stored weights.
+    """
     reach = max(round(settings.max_size * _HEADROOM), settings.near_width)
     band, choice = part.band(min(reach, part.region.n_bins), settings.ignore_diags)
-    pyramid, pixels = encode_map(band, budget)
+    decay = band.decay()
+    if curve is not None and not choice.fault:
+        decay = np.where(curve[: band.width] > 0, curve[: band.width], decay)
+    pyramid, pixels = encode_map(band, budget, decay)
 
     middles = (np.arange(_DOMAIN_PIXELS) + 0.5) / _DOMAIN_PIXELS
     across = middles * (1 + 2 * DOMAIN_FLANK) - DOMAIN_FLANK
@@ -51,19 +62,19 @@ def survey_region(
         n_masked=int((~band.valid).sum()),
         coverage=typical_coverage(band.reads_per_bin(settings.near_width)),
         occupancy=band.occupancy(settings.near_width),
-        domain_pile=pile(band, domain_bins),
-        boundary_pile=pile(band, edge_bins),
+        domain_pile=pile(band, domain_bins, decay),
+        boundary_pile=pile(band, edge_bins, decay),
     )
 
 
-def pile(band: Band, bins: np.ndarray) -> np.ndarray:
+def pile(band: Band, bins: np.ndarray, decay: np.ndarray) -> np.ndarray:
     """The sum and the count of observed over expected, at all pairs of each row of `bins`."""
     first = np.minimum(bins[:, :, None], bins[:, None, :])
     second = np.maximum(bins[:, :, None], bins[:, None, :])
     is_known = (first >= 0) & (second < band.n_bins) & (second - first < band.width)
     rows = first[is_known]
     diagonals = second[is_known] - rows
-    expected = band.decay()[diagonals]
+    expected = decay[diagonals]
     counts = _counts_at(band, rows, diagonals)
     if band.holes is not None:
         counts += _counts_at(band.holes, rows, diagonals)

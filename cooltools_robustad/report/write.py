@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..docstrings import shared_parameters
+from ..errors import require
 from ..genome import Genome, Region
+from ..io.maps.bridge import expected_curves
 from ..io.maps.contact_map import ContactMap, MapLike
 from ..io.staging import staged
 from ..io.tables.intervals import Table, named_tables
-from ..keywords import shared_parameters
 from ..method import ENOUGH_READS
 from ..plots.style import LEVEL_COLOURS, SIDE_COLOURS
 from ..runs.workers import Task, Workers
@@ -41,6 +43,7 @@ def write_report(
     genes: Table | None = None,
     signal: Table | Sequence[Table] | Mapping[str, Table] | None = None,
     loops: Table | None = None,
+    expected: Table | None = None,
     title: str | None = None,
     nproc: int = 1,
     executor: Executor | None = None,
@@ -75,9 +78,21 @@ def write_report(
     """
     workers = Workers(nproc, executor, progress)
     results = Results.read(os.fspath(prefix))
+    require(
+        expected is None or results.command == "call",
+        f"`expected` is of one map, and a page of '{results.command}' shows several. Leave it out.",
+    )
     maps = results.open_maps(clr, workers)
     signals = {} if signal is None else named_tables(signal, "Signal")
-    inputs = [clr, *results.record.inputs.values(), *results.files, genes, loops, *signals.values()]
+    inputs = [
+        clr,
+        *results.record.inputs.values(),
+        *results.files,
+        genes,
+        loops,
+        expected,
+        *signals.values(),
+    ]
     with staged(output, inputs=inputs, force=force) as (path,):
         first = next(iter(maps.values()))
         genome = Genome(
@@ -86,7 +101,9 @@ def write_report(
         tracks = pack_tracks(results, genome, genes, signals, loops)
         taken = len(plotly_script()) + sum(map(len, tracks.packed.values()))
         budget = max(_PAGE_BYTES - taken, _LEAST_MAP_BYTES) / len(maps)
-        surveys = {name: _survey(own, results, budget, workers) for name, own in maps.items()}
+        surveys = {
+            name: _survey(own, results, budget, expected, workers) for name, own in maps.items()
+        }
         trials = _try_depths(first, results, workers) if results.command == "call" else {}
 
         packed = dict(tracks.packed)
@@ -98,7 +115,6 @@ def write_report(
             record=results.record,
             settings=results.record.settings,
             near=results.settings.near_width * genome.binsize,
-            is_other_map=results.is_other_map(maps),
             maps=[findings.map_facts(n, maps[n], list(surveys[n].values())) for n in maps],
             domains=findings.domain_facts(results.domains),
             depth=findings.depth_facts(trials),
@@ -113,7 +129,7 @@ def write_report(
 
 
 def _survey(
-    contacts: ContactMap, results: Results, budget: float, workers: Workers
+    contacts: ContactMap, results: Results, budget: float, expected: Table | None, workers: Workers
 ) -> dict[int, Survey]:
     """Each region that the map has, by its number in the view. They share `budget` by length."""
     view = results.record.view
@@ -124,11 +140,13 @@ def _survey(
         edges = boundaries["start"].where(boundaries["side"] != "right", boundaries["end"])
         boundaries = boundaries.assign(start=edges, end=edges)
     settings = results.settings
+    curves = expected_curves(expected, contacts, view)
     tasks = {}
     for number, region in enumerate(view):
         if region.chrom in contacts.genome.chromsizes:
             keywords = {
                 "settings": settings,
+                "curve": curves.get(region),
                 "budget": budget * region.n_bins / total,
                 "domains": _in_bins(domains, region, contacts.genome),
                 "edges": _in_bins(boundaries, region, contacts.genome)[:, 0],

@@ -24,19 +24,24 @@ _CGROUP_ROOT = Path("/sys/fs/cgroup")
 
 
 def memory_limit() -> float:
-    """The least of the machine's memory, the job's or container's, and the address space."""
+    """The lesser of the machine's memory and the job's or container's, for all processes."""
     if sys.platform == "win32":
         return math.inf
-    import resource
-
-    limits = [
-        os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
-        resource.getrlimit(resource.RLIMIT_AS)[0],
-    ]
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     for file in _cgroup_limit_files():
         with suppress(OSError, ValueError):  # absent, or "max"
             limits.append(int(file.read_text()))
     return min(limit for limit in limits if limit > 0)
+
+
+def address_space_limit() -> float:
+    """What ``ulimit -v`` allows each process."""
+    if sys.platform == "win32":
+        return math.inf
+    import resource
+
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return limit if limit > 0 else math.inf
 
 
 def _cgroup_limit_files() -> Iterator[Path]:
@@ -55,8 +60,10 @@ def _cgroup_limit_files() -> Iterator[Path]:
 
 def check_memory(needed: float, lower: str, processes: int = 1) -> None:
     """Refuse work that needs `needed` bytes in each process, if there is not that much."""
+    if address_space_limit() < memory_limit() / processes:
+        processes = 1  # each one meets its own limit first
     total = (_BASE_BYTES + needed) * processes
-    limit = memory_limit()
+    limit = memory_limit() if processes > 1 else min(memory_limit(), address_space_limit())
     if processes > 1:
         lower += " or `nproc`"
     require(

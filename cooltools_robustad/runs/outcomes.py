@@ -7,23 +7,23 @@ from ..errors import Notice, some, warn
 from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import NO_READS, WeightChoice
+from ..io.maps.weights import GENOME_WIDE, RAW
 
 NO_WEIGHTS = "too few bins with weights"
 
 
 def report_weights(contacts: ContactMap, choices: Mapping[Region, WeightChoice]) -> None:
     """One line on the regions that did not get the weights which the user would expect."""
-    asked = contacts.options.clr_weight_name
-    expected = {NO_READS, asked, "weight"}
-    if contacts.options.balance or not asked:
-        expected.add(contacts.weightings[0].name)
+    expected = {NO_READS, GENOME_WIDE, RAW, contacts.options.clr_weight_name, "weight"}
     names = defaultdict(list)
     for region, choice in choices.items():
-        if choice.fault or choice.used not in expected:
+        if choice.fault or choice.flaw or choice.used not in expected:
             names[str(choice)].append(region.name)
-    if names:
-        parts = [f"{what} ({some(where, 3)})" for what, where in names.items()]
-        warn(f"Weights of {contacts.uri}: {'; '.join(parts)}.", Notice)
+    parts = "; ".join(f"{what} ({some(where, 3)})" for what, where in names.items())
+    if any(choice.flaw for choice in choices.values()):
+        warn(f"Weights of {contacts.uri}: {parts}. Without `clr_weight_name`, they are replaced.")
+    elif parts:
+        warn(f"Weights of {contacts.uri}: {parts}.", Notice)
 
 
 def skipped(reasons: Mapping[Region, str]) -> dict[str, object]:

@@ -14,6 +14,7 @@ import pandas as pd
 from ..errors import InputError, reason, require, some
 from ..io.maps.contact_map import MapLike
 from ..io.staging import file_of
+from ..uris import group_in
 
 Source: TypeAlias = MapLike | pd.DataFrame
 Sources: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]
@@ -55,8 +56,8 @@ def content_digest(source: Source) -> str:
             tail = stream.read()
     except OSError as error:
         raise InputError(f"Cannot read {file}: {reason(error)}.") from error
-    group = source.root if isinstance(source, cooler.Cooler) else str(source).partition("::")[2]
-    return hashlib.sha256(head + tail + f"{size} {group.strip('/')}".encode()).hexdigest()
+    group = group_in(source.uri if isinstance(source, cooler.Cooler) else str(source))
+    return hashlib.sha256(head + tail + f"{size} {group}".encode()).hexdigest()
 
 
 def fingerprint(source: Source) -> str:

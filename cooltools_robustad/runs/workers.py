@@ -65,10 +65,8 @@ class Workers:
                 yield i, result
 
     def pool(self) -> AbstractContextManager[Executor | None]:
-        """An executor for work that is not by region, or None for a single process."""
-        if self.executor is None and self.nproc > 1:
-            return _process_pool(self.nproc)
-        return nullcontext(self.executor)
+        """Processes for work on a temporary file, which a cluster's workers may not see."""
+        return _process_pool(self.nproc) if self.nproc > 1 else nullcontext()
 
     def _run(
         self, function: Callable[..., Any], tasks: Sequence[Task]

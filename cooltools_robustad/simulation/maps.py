@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import cooler
 import h5py
@@ -33,6 +34,13 @@ _STAMP = "robustad-simulation"
 _GENOME, _SAMPLE, _CONDITION, _READS = range(4)
 
 
+class Simulated(NamedTuple):
+    """The result of `simulate`."""
+
+    clr: cooler.Cooler
+    truth: pd.DataFrame
+
+
 @dataclass
 class Simulation:
     """The keywords of `simulate`, checked."""
@@ -54,9 +62,18 @@ class Simulation:
     def __post_init__(self) -> None:
         if self.condition is None:
             self.condition = self.sample
-        shares = ("trans", "bias", "masked", "stripes", "dots", "drop", "variation")
-        checked = [number_in(name, getattr(self, name), 0, 1) for name in shares]
-        checked += [whole_number(n, getattr(self, n)) for n in ("seed", "sample", "condition")]
+        checked = [
+            number_in("trans", self.trans, 0, 1),
+            number_in("bias", self.bias, 0, 1),
+            number_in("masked", self.masked, 0, 1),
+            number_in("stripes", self.stripes, 0, 1),
+            number_in("dots", self.dots, 0, 1),
+            number_in("drop", self.drop, 0, 1),
+            number_in("variation", self.variation, 0, 1),
+            whole_number("seed", self.seed),
+            whole_number("sample", self.sample),
+            whole_number("condition", self.condition),
+        ]
         binsize = whole_number("resolution", parse_length(self.resolution, "`resolution`"), 1)
         self.genome = Genome(_parse_chromsizes(self.chromsizes), binsize)
         require(

@@ -61,8 +61,18 @@ def expected_table(
 ) -> pd.DataFrame:
     """The output of ``cooltools.expected_cis`` for `regions`: `given`, or else computed."""
     if given is not None:
-        is_balanced = contacts.weight_name is not None
-        return read_expected(given, regions, contacts.genome.binsize, is_balanced)
+        return read_expected(given, regions, contacts.genome.binsize, not contacts.is_raw)
     import cooltools
 
     return cooltools.expected_cis(bridged, viewframe(contacts, regions), smooth=False, nproc=nproc)
+
+
+def expected_curves(
+    given: Table | None, contacts: ContactMap, regions: Sequence[Region]
+) -> dict[Region, np.ndarray]:
+    """Each region's mean contacts by diagonal, from the user's table if there is one."""
+    if given is None or not regions:
+        return {}
+    table = read_expected(given, regions, contacts.genome.binsize, not contacts.is_raw)
+    curves = table.groupby("region1")["balanced.avg"]
+    return {region: curves.get_group(region.name).to_numpy(float) for region in regions}

@@ -1,26 +1,26 @@
 """A contact map with its weights, whatever file it is in."""
 
 import os
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import cooler
 import h5py
 import numpy as np
 
-from ...errors import InputError
+from ...errors import InputError, Notice, warn
 from ...genome import Genome, Region
-from ...record import RunRecord
-from ...units import HUMAN_GENOME, Length, parse_length
-from ..uris import file_in
-from .formats import readers_of
+from ...record import RecordedMap, RunRecord
+from ...units import HUMAN_GENOME, Length, format_length, parse_length
+from .formats import MapLike, readers_of, uri_of
+from .identity import recorded_as
 from .reader import Reader
 from .region_map import RegionMap
-from .resolution import Readers, choose_binsize, open_at
+from .resolution import choose_binsize, open_at
 from .view import View, view_regions
-from .weights import RAW, Pool, Weighting, genome_wide_weighting, raw_weighting, stored_weightings
+from .weights import Pool, Weighting, genome_wide_weighting, raw_weighting, stored_weightings
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,9 @@ class ContactMap:
         return self.reader.genome
 
     @property
-    def weight_name(self) -> str | None:
-        """The `clr_weight_name` that gives these weights."""
-        if not self.weightings or self.options.balance:
-            return "auto"
-        return None if self.weightings[0].name == RAW else self.weightings[0].name
+    def is_raw(self) -> bool:
+        """Whether the user asked for no weights."""
+        return not self.options.clr_weight_name and not self.options.balance
 
     @property
     def uri(self) -> str:
@@ -72,6 +70,17 @@ class ContactMap:
             return self.reader.total()
         except (OSError, RuntimeError) as error:
             raise InputError(f"Cannot read {self.uri}; is the file whole? ({error})") from error
+
+    def recorded(self, sample: str = "") -> RecordedMap:
+        """The map's entry in a record."""
+        return RecordedMap(
+            sample=sample,
+            path=self.uri,
+            fingerprint=self.reader.fingerprint(),
+            clr_weight_name=self.options.clr_weight_name or None,
+            balance=self.options.balance,
+            divisive_weights=self.options.divisive_weights,
+        )
 
     def depth(self) -> float:
         """Read pairs per human-sized genome."""
@@ -99,9 +108,6 @@ class ContactMap:
         return view_regions(view, self.genome, self.uri)
 
 
-MapLike: TypeAlias = cooler.Cooler | str | os.PathLike
-
-
 def is_map(source: object) -> bool:
     """Whether `source` is a contact map, as against a table."""
     if not isinstance(source, str | os.PathLike):
@@ -124,21 +130,19 @@ def open_map(
     clr, options
         The map, and how the user wants it read.
     upstream
-        The record of the table that goes with the map. It fills what `options` leave open.
+        The record of the table that goes with the map. It fills what `options` leave open, but
+        its weights pass only to a map that it read.
     usual_binsize
         The resolution to take if the user names none and the map can give it, such as a panel's.
     pool
         Gives the executor for cooler's balancing.
     """
     readers = readers_of(clr)
-    name = clr.uri if isinstance(clr, cooler.Cooler) else os.fspath(clr)
-    is_same_map = upstream is not None and _was_input_of(upstream, name, readers)
-    if upstream is not None and is_same_map:
-        options = _inherit_weights(options, upstream)
-    if upstream is not None and (is_same_map or len(readers) > 1):
-        usual_binsize = upstream.binsize
-    binsize = _binsize(readers, options.resolution, usual_binsize)
+    name = uri_of(clr)
+    binsize = settled_binsize(clr, options.resolution, upstream, usual_binsize)
     reader = open_at(readers, choose_binsize(readers, name) if binsize is None else binsize, name)
+    if upstream is not None and (recorded := recorded_as(clr, upstream)):
+        options = _inherit_weights(options, recorded, upstream.settings.get("preset"), reader)
     if options.balance:
         weightings = [genome_wide_weighting(reader, pool)]
     elif options.clr_weight_name:
@@ -148,10 +152,30 @@ def open_map(
     return ContactMap(reader, options, weightings, is_auto=binsize is None)
 
 
-def _binsize(readers: Readers, resolution: Length | None, usual: int | None) -> int | None:
+def open_alike(
+    sources: Sequence[MapLike], options: MapOptions, upstream: RunRecord | None, pool: Pool
+) -> list[ContactMap]:
+    """Open maps at one resolution: the coarsest that any is stored at, or else that any needs."""
+    settled = [settled_binsize(clr, options.resolution, upstream) for clr in sources]
+    sizes = set(filter(None, settled)) or {
+        choose_binsize(readers_of(clr), uri_of(clr)) for clr in sources
+    }
+    if len(sizes) > 1:
+        why = "the coarsest of them" if any(settled) else "for the shallowest"
+        warn(f"All maps are read at {format_length(max(sizes))}, {why}.", Notice)
+    options = replace(options, resolution=max(sizes))
+    return [open_map(clr, options, upstream, pool=pool) for clr in sources]
+
+
+def settled_binsize(
+    clr: MapLike, resolution: Length | None, upstream: RunRecord | None, usual: int | None = None
+) -> int | None:
     """The bin size to read, or None if the coverage must decide."""
     if resolution not in (None, "auto"):
         return parse_length(resolution, "`resolution`")
+    readers = readers_of(clr)
+    if upstream is not None and (len(readers) > 1 or recorded_as(clr, upstream)):
+        usual = upstream.binsize
     is_open = resolution is None or len(readers) > 1
     if is_open and usual is not None and any(usual % size == 0 for size in readers):
         return usual
@@ -160,29 +184,21 @@ def _binsize(readers: Readers, resolution: Length | None, usual: int | None) -> 
     return None
 
 
-def _was_input_of(record: RunRecord, name: str, readers: Readers) -> bool:
-    """Whether the run read this map, which may have been moved or renamed since."""
-
-    def file_name(uri: str) -> str:
-        return file_in(uri).name
-
-    uris = [uri for uri in (record.input, *record.inputs.values()) if uri]
-    if file_name(name) in map(file_name, uris):
-        return True
-    return readers[max(readers)]().total() == record.pairs
-
-
-def _inherit_weights(options: MapOptions, record: RunRecord) -> MapOptions:
+def _inherit_weights(
+    options: MapOptions, recorded: RecordedMap, preset: str | None, reader: Reader
+) -> MapOptions:
     if options.clr_weight_name != "auto" or options.balance:
         return options
+    if recorded.clr_weight_name not in (None, "auto", *reader.column_names()):
+        return options  # the column belongs to another resolution
     options = replace(
         options,
-        clr_weight_name=record.clr_weight_name,
-        balance=record.balance,
-        preset=options.preset or record.settings.get("preset"),
+        clr_weight_name=recorded.clr_weight_name,
+        balance=recorded.balance,
+        preset=options.preset or preset,
     )
     if options.divisive_weights is None:
-        return replace(options, divisive_weights=record.divisive_weights)
+        return replace(options, divisive_weights=recorded.divisive_weights)
     return options
 
 

@@ -14,9 +14,11 @@ from ...errors import InputError, reason, require, some
 from ...genome import Genome
 from ..hdf5 import Slicer
 from .cool_bins import read_genome
-from .reader import Block, Column
+from .reader import Block, Column, fingerprint_of
 
 BLOCK_PIXELS = 400_000
+_SAMPLED_RUNS = 5
+_RUN_PIXELS = 2000
 
 
 def find_coolers(uri: str) -> dict[int, str]:
@@ -108,17 +110,33 @@ class CoolReader:
             )
 
     def total(self) -> float:
-        """The number of read pairs."""
+        """The number of read pairs, which are those of the upper triangle."""
         with self._open() as group:
-            total = group.attrs.get("sum", -1)
-            if not total >= 0:  # absent, NaN, or wrapped around in 32 bits
-                counts = group["pixels/count"]
-                total = 0
-                for first in range(0, len(counts), BLOCK_PIXELS):
-                    block = counts[first : first + BLOCK_PIXELS]
-                    total += block[np.isfinite(block)].sum(dtype=float)
+            stated = group.attrs.get("sum", -1)
             is_square = group.attrs.get("storage-mode") in ("square", b"square")
-        return float(total) / 2 if is_square else float(total)
+            if stated >= 0 and not is_square:  # it may be absent, NaN, or wrapped around in 32 bits
+                return float(stated)
+            pixels = group["pixels"]
+            total = 0.0
+            for first in range(0, len(pixels["count"]), BLOCK_PIXELS):
+                block = slice(first, first + BLOCK_PIXELS)
+                counts = pixels["count"][block]
+                if is_square:
+                    counts = counts[pixels["bin1_id"][block] <= pixels["bin2_id"][block]]
+                total += float(counts[np.isfinite(counts)].sum(dtype=float))
+        return total
+
+    def fingerprint(self) -> str:
+        """Of the number of pixels, and of a few runs of them from all along the file."""
+        try:
+            with self._open() as group:
+                columns = group["pixels/bin2_id"], group["pixels/count"]
+                n_pixels = len(columns[0])
+                firsts = np.linspace(0, max(n_pixels - _RUN_PIXELS, 0), _SAMPLED_RUNS).astype(int)
+                runs = [own[first : first + _RUN_PIXELS] for own in columns for first in firsts]
+        except (OSError, KeyError, RuntimeError) as error:
+            raise _unreadable(self.uri, error) from error
+        return fingerprint_of(np.array([n_pixels, self.genome.binsize]), *runs)
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` that has no weights, and links to this one's pixels."""

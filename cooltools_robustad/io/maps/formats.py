@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 import cooler
 
@@ -12,8 +13,15 @@ from .foreign import refuse_foreign
 from .hic import HicReader, is_juicer, stored_resolutions
 from .reader import Reader
 
+MapLike: TypeAlias = cooler.Cooler | str | os.PathLike
 
-def readers_of(clr: cooler.Cooler | str | os.PathLike) -> dict[int, Callable[[], Reader]]:
+
+def uri_of(clr: MapLike) -> str:
+    """A map's name, as the user gave it."""
+    return clr.uri if isinstance(clr, cooler.Cooler) else os.fspath(clr)
+
+
+def readers_of(clr: MapLike) -> dict[int, Callable[[], Reader]]:
     """How to open each bin size that a map stores."""
     if isinstance(clr, cooler.Cooler):
         reader = CoolReader(clr)

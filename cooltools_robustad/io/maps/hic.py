@@ -12,11 +12,12 @@ from scipy import sparse
 
 from ...errors import InputError, import_extra, reason
 from ...genome import Genome
-from .reader import Block, Column
+from .reader import Block, Column, fingerprint_of
 
 # A query decodes whole tiles, so few large ones are much faster. The file's size bounds its pixels.
 _STRIP_BYTES = 40e6
 _FEWEST_ROWS = 4000
+_FINGERPRINTED_PIXELS = 1000
 
 
 def _hictkpy() -> Any:
@@ -79,6 +80,18 @@ class HicReader:
     def total(self) -> float:
         """The number of read pairs."""
         return float(self._open(max(stored_resolutions(self.uri))).fetch(count_type="float").sum())
+
+    def fingerprint(self) -> str:
+        """Of the shortest chromosomes at the coarsest resolution, so one for all resolutions."""
+        sizes = self.genome.chromsizes
+        counts = []
+        with _reading(self.uri):
+            file = self._open(max(stored_resolutions(self.uri)))
+            for chrom in sorted(sizes, key=sizes.__getitem__):
+                counts.append(file.fetch(chrom, count_type="float").to_coo().data)
+                if sum(map(len, counts)) >= _FINGERPRINTED_PIXELS:
+                    break
+        return fingerprint_of(*counts)
 
     def _fetch(self, file: Any, *ranges: tuple[str, int, int]) -> sparse.csr_matrix:
         binsize = self.genome.binsize

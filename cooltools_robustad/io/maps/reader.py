@@ -1,5 +1,6 @@
 """What a contact map's format must provide. To add one, write a `Reader` and list it in formats."""
 
+import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -48,11 +49,20 @@ class Reader(Protocol):
     def total(self) -> float:
         """The number of read pairs."""
 
+    def fingerprint(self) -> str:
+        """Tells this map's counts from another's, without reading them all."""
+
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Stored rows `low` to `high` of a chromosome, in order."""
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with the stored bins and pixels, and no weights."""
+
+
+def fingerprint_of(*parts: np.ndarray) -> str:
+    """A hash of some numbers, whatever types they were stored in."""
+    numbers = np.nan_to_num(np.concatenate(parts).astype("<f8"), nan=-1)
+    return hashlib.sha256(numbers.tobytes()).hexdigest()[:16]
 
 
 def check_counts(block: Block, uri: str) -> None:

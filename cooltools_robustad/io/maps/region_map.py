@@ -24,10 +24,13 @@ class WeightChoice(NamedTuple):
     """Which weights a region got and, if they were not the first choice, why."""
 
     used: str
-    fault: str = ""
+    fault: str = ""  # of the first choice, which was passed over
+    flaw: str = ""  # of the weights used, which the user named
 
     def __str__(self) -> str:
-        return f"{self.used}, because {self.fault}" if self.fault else self.used
+        if self.fault:
+            return f"{self.used}, because {self.fault}"
+        return f"{self.used}, though {self.flaw}" if self.flaw else self.used
 
 
 class Reading(NamedTuple):
@@ -84,10 +87,12 @@ class RegionMap:
         if not fault:
             return Reading.of(pixels, coverage, WeightChoice(first.name))
         for other in self._second_choices():
-            coverage = Coverage(other.values)
-            self._pixels(0, coverage)
-            if not self._fault(other, coverage):
-                return Reading.of(pixels, coverage, WeightChoice(other.name, fault))
+            with_other = Coverage(other.values)
+            self._pixels(0, with_other)
+            if not self._fault(other, with_other):
+                return Reading.of(pixels, with_other, WeightChoice(other.name, fault))
+        if first.is_named:
+            return Reading.of(pixels, coverage, WeightChoice(first.name, flaw=fault))
         del pixels
         return self._balanced(fault, first.values if first.is_unfinished else None)
 

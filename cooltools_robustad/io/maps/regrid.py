@@ -52,6 +52,10 @@ class RegriddedReader:
         """The number of read pairs."""
         return self._source.total()
 
+    def fingerprint(self) -> str:
+        """That of the stored map."""
+        return self._source.fingerprint()
+
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Rows `low` to `high` of a chromosome, with only the columns of that range."""
         targets = self._targets(chrom)

@@ -10,13 +10,15 @@ from typing import NamedTuple
 import cooler
 import numpy as np
 
-from ...errors import InputError, require, some, warn
+from ...errors import InputError, require, some
+from ...units import format_length
 from .reader import Reader
 
 # Columns that aim to flatten the coverage, best first.
 _KNOWN = ("weight", "KR", "SCALE", "ICE", "GW_KR", "GW_SCALE")
 _DIVISIVE = ("KR", "SCALE", "ICE", "VC_SQRT", "SQRT_VC", "VC")  # also after GW_ or INTER_
 RAW = "raw counts"
+GENOME_WIDE = "genome-wide balancing"
 Pool = Callable[[], AbstractContextManager[Executor | None]]
 
 
@@ -28,6 +30,7 @@ class Weighting(NamedTuple):
     is_trusted: bool = False  # the user insists on them, so they are not checked
     is_cis: bool = False  # they should flatten each chromosome's own pixels exactly
     is_unfinished: bool = False  # their balancing did not converge
+    is_named: bool = False  # the user named the column, so no other may take its place
 
     def inverted(self) -> "Weighting":
         """The same column, applied the other way."""
@@ -40,14 +43,16 @@ def raw_weighting(n_bins: int, is_trusted: bool) -> Weighting:
 
 
 def stored_weightings(reader: Reader, name: str, divisive: bool | None) -> list[Weighting]:
-    """The column `name` if there is one, and then the other known columns."""
+    """The column `name`; or, by default, the known columns that the map has."""
     stored = reader.column_names()
+    if name in stored:
+        return [_read(reader, name, divisive)._replace(is_named=True)]
     require(
-        not stored or name in ("auto", "weight", *stored),
-        f"{reader.uri} has no weight column {name!r} (it has: {some(stored, 12)}). "
-        "Pick one with `clr_weight_name`, or leave that out.",
+        name in ("auto", "weight"),  # cooltools' default, which scripts pass for any map
+        f"{reader.uri} has no weight column {name!r} at {format_length(reader.genome.binsize)} "
+        f"(it has: {some(stored, 12)}). Pick one with `clr_weight_name`, or leave that out.",
     )
-    names = [known for known in dict.fromkeys([name, *_KNOWN]) if known in stored]
+    names = [known for known in _KNOWN if known in stored]
     return [_read(reader, own, divisive if own == names[0] else None) for own in names]
 
 
@@ -78,6 +83,7 @@ def genome_wide_weighting(reader: Reader, pool: Pool) -> Weighting:
             values, stats = cooler.balance_cooler(clr, store=False, map=spread)
         except OSError as error:
             raise InputError(f"Cannot balance {reader.uri}; is it whole? ({error})") from error
-    if not np.all(stats["converged"]):
-        warn(f"The balancing of {reader.uri} did not converge, so some bins may keep their bias.")
-    return Weighting("genome-wide balancing", _masked(values), is_trusted=True)
+    has_converged = bool(np.all(stats["converged"]))
+    return Weighting(
+        GENOME_WIDE, _masked(values), is_trusted=has_converged, is_unfinished=not has_converged
+    )

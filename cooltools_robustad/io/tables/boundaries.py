@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, require, warn
+from ...errors import require, warn
 from .coordinates import LARGEST_BIN, exact_grid
+from .flags import as_flags
 
 SIDES = ("left", "right")
 CALLS = ["is_left_boundary", "is_right_boundary"]
@@ -12,8 +13,6 @@ CALLS = ["is_left_boundary", "is_right_boundary"]
 _INSULATING = r"^is_boundary(_\d+)?$"
 _STRENGTH = r"^boundary_strength_\d+$"
 _FEWEST_MINIMA = 10  # for a threshold to be estimated from
-_TRUE = ("true", "t", "1", "1.0")
-_FALSE = ("false", "f", "0", "0.0", "nan", "na")
 _OF_DOMAINS = ("level", "Level", "parent", "persistence", "gamma", "tag")
 _FEWEST_ROWS = 3  # whose shape says what they are
 _FEWEST_LONG_ROWS = 10  # as a few of those may well be small domains
@@ -28,13 +27,7 @@ def with_flags(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """`frame` with boolean ``is_*`` columns."""
     frame = frame.copy(deep=False)
     for column in frame.filter(regex="^is_"):
-        if frame[column].dtype == bool:
-            continue
-        words = frame[column].astype(str).fillna("nan").str.strip().str.lower()
-        unread = frame[column][~words.isin(_TRUE + _FALSE)]
-        if len(unread):
-            raise InputError(f"{name}: {column} must be True or False, but has '{unread.iloc[0]}'.")
-        frame[column] = words.isin(_TRUE)
+        frame[column] = as_flags(frame[column], name)
     return frame
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError, some, warn
+from ...factors import factorize
 from ...genome import check_names
 from ...units import Length, parse_length
 from .columns import Columns, name_columns
@@ -23,7 +24,6 @@ from .coordinates import (
     matching_names,
     usual_grid,
 )
-from .factors import factorize
 from .sample import FIRST, SAMPLE_ROWS, THOUSANDS_MARK, Sample
 from .text import read_text
 

@@ -2,15 +2,17 @@
 
 import csv
 import io
-import os
 from pathlib import Path
 
 import cooler
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, reason, require, some, warn
+from ...errors import InputError, require, some, warn
+from ...uris import file_in, group_in, with_file
 from .intervals import Table, label
+from .sample import SAMPLE_ROWS
+from .text import best_separator, decoded
 
 REQUIRED = ("sample", "path")
 OPTIONAL = ("condition", "time", "batch")
@@ -58,18 +60,13 @@ def _read_cells(path: Path) -> pd.DataFrame:
 
     The index holds line numbers.
     """
+    text = decoded(path)
+    separator = best_separator(text.splitlines()[:SAMPLE_ROWS], _n_required, _SEPARATORS)
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save the sheet as CSV UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
-    try:
-        readings = [_rows(text, separator) for separator in _SEPARATORS]
+        rows = _rows(text, separator)
     except csv.Error as error:
         raise InputError(f"{path} is not a sample sheet ({error}).") from error
-    headers = [(rows, line) for rows in readings for line in rows]
-    rows, first = max(headers, key=lambda at: _n_required(at[0][at[1]]), default=({}, 0))
+    first = max(rows, key=lambda line: _n_required(rows[line]), default=0)
     require(
         rows and _n_required(rows[first]),
         f"{path} has no header with the columns sample and path. "
@@ -136,21 +133,19 @@ def _located(path: str | cooler.Cooler, folder: Path, place: str) -> str | coole
     """The path as seen from the working folder. Its file must exist."""
     if isinstance(path, cooler.Cooler):
         return path
-    file, separator, group = path.partition("::")
-    located = folder / (Path(file).expanduser() if file.startswith("~/") else file)
+    located = folder / (file_in(path).expanduser() if path.startswith("~/") else file_in(path))
     require(
         located.is_file(),
         f"{place}: there is no file {located}. Give its full path, or its path from "
         f"{folder.absolute()}.",
     )
-    return f"{located}{separator}{group}"
+    return with_file(path, located)
 
 
 def _identity(path: str | cooler.Cooler) -> str:
     """The same text for all spellings of one map's path."""
     uri = path.uri if isinstance(path, cooler.Cooler) else path
-    file, _, group = uri.partition("::")
-    return f"{os.path.realpath(file)}::{group.strip('/')}"
+    return f"{file_in(uri).resolve()}::{group_in(uri)}"
 
 
 def _refuse_repeats(shown: pd.Series, keys: pd.Series, place: str, unit: str, way_out: str) -> None:

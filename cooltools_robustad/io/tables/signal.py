@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,20 @@ _ROUNDING = 1e-9  # of the largest value; a running sum below this is 0
 _BASES_AT_ONCE = 10_000_000  # read from a bigWig
 
 
+def is_bigwig(source: Table) -> bool:
+    """Whether `source` is named as a bigWig."""
+    return label(source, "").lower().endswith((".bw", ".bigwig"))
+
+
+def open_bigwig(path: str) -> Any:
+    """A bigWig, open for reading."""
+    pybigtools = import_extra("pybigtools", "bigwig")
+    try:
+        return pybigtools.open(path)
+    except Exception as error:  # pybigtools has no common base class
+        raise InputError(f"Cannot read {path} as a bigWig: {reason(error)}.") from error
+
+
 def mean_signal(
     track: Table, role: str, domains: pd.DataFrame, step: int, is_signed: bool = False
 ) -> dict[str, np.ndarray]:
@@ -27,7 +42,7 @@ def mean_signal(
     name = label(track, role)
     last_ends = domains.groupby("chrom")["end"].max()
     n_steps = {chrom: math.ceil(end / step) for chrom, end in last_ends.items()}
-    if not isinstance(track, pd.DataFrame) and name.lower().endswith((".bw", ".bigwig")):
+    if is_bigwig(track):
         means = _from_bigwig(name, domains, n_steps, step)
     else:
         table = read_signal(track, role, known=list(n_steps)).dropna(subset="value")
@@ -62,11 +77,7 @@ def integral_of(rows: pd.DataFrame, edges: np.ndarray) -> np.ndarray:
 def _from_bigwig(
     path: str, domains: pd.DataFrame, n_steps: Mapping[str, int], step: int
 ) -> dict[str, np.ndarray]:
-    pybigtools = import_extra("pybigtools", "bigwig")
-    try:
-        file = pybigtools.open(path)
-    except Exception as error:  # pybigtools has no common base class
-        raise InputError(f"Cannot read {path} as a bigWig: {reason(error)}.") from error
+    file = open_bigwig(path)
     at_once = max(_BASES_AT_ONCE // step, 1) * step
     means = {}
     with file:

@@ -5,8 +5,7 @@ import gzip
 import io
 import re
 import zlib
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ class _Line(NamedTuple):
 
 def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.DataFrame:
     """Read a table, whose columns `name_columns` names from its top. The index is line numbers."""
-    text = "\n" + _decoded(path)
+    text = "\n" + decoded(path)
     comments, lines = _top_lines(text)
     separator = _separator([line.text for line in lines or comments[-1:]])
     first = _first_row(lines, separator)
@@ -77,7 +76,8 @@ def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.Dat
     return frame
 
 
-def _decoded(path: Path) -> str:
+def decoded(path: Path) -> str:
+    """A file's text."""
     opener = gzip.open if path.suffix == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
@@ -117,12 +117,18 @@ def _separator(lines: list[str]) -> str:
     """Tabs if the rows have them, or else whatever sets the most lines' numbers apart."""
     if lines and len(_without_blank_end(_cells(lines[-1], "\t"))) >= 3:
         return "\t"
-    votes: Counter[str] = Counter()
-    for separator in ("\t", ";", _SPACES, ","):
-        for line in lines:
-            cells = _cells(line, separator)
-            votes[separator] += 2 if is_header(cells) else min(sum(map(is_number, cells)), 2)
-    return max(votes, key=votes.__getitem__, default="\t")
+    return best_separator(lines, _table_likeness, ("\t", ";", _SPACES, ","))
+
+
+def _table_likeness(cells: list[str]) -> int:
+    return 2 if is_header(cells) else min(sum(map(is_number, cells)), 2)
+
+
+def best_separator(
+    lines: list[str], likeness: Callable[[list[str]], int], choices: Iterable[str]
+) -> str:
+    """The first of `choices` that splits `lines` into the cells of the greatest `likeness`."""
+    return max(choices, key=lambda mark: sum(likeness(_cells(line, mark)) for line in lines))
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -1,22 +1,14 @@
 """A signal track, for showing any interval of it."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, import_extra, reason
 from ...genome import bare_name
 from .intervals import Table, label
 from .reading import read_signal
-from .signal import integral_of
+from .signal import integral_of, is_bigwig, open_bigwig
 
 _BASES_AT_ONCE = 10_000_000  # read from a bigWig
-
-
-def is_bigwig(source: Table) -> bool:
-    """Whether `source` is named as a bigWig."""
-    return label(source, "").lower().endswith((".bw", ".bigwig"))
 
 
 class Track:
@@ -26,7 +18,7 @@ class Track:
         self.name = label(source, "The signal")
         self._rows: dict[str, pd.DataFrame] | None = None
         if is_bigwig(source):
-            with self._open() as file:
+            with open_bigwig(self.name) as file:
                 self.chroms = dict(file.chroms())
         else:
             table = read_signal(source, self.name).dropna(subset="value")
@@ -50,7 +42,7 @@ class Track:
             return integral_of(rows[(rows["end"] > edges[0]) & (rows["start"] < edges[-1])], edges)
         sums = np.zeros(len(edges))
         last = int(np.ceil(edges[-1]))
-        with self._open() as file:
+        with open_bigwig(self.name) as file:
             last = min(last, file.chroms(chrom))
             for start in range(max(int(edges[0]), 0), last, _BASES_AT_ONCE):
                 stop = min(start + _BASES_AT_ONCE, last)
@@ -60,13 +52,6 @@ class Track:
                 records[["start", "end"]] = records[["start", "end"]].clip(start, stop)
                 sums += integral_of(records[np.isfinite(records["value"])], edges)
         return sums
-
-    def _open(self) -> Any:
-        pybigtools = import_extra("pybigtools", "bigwig")
-        try:
-            return pybigtools.open(self.name)
-        except Exception as error:  # pybigtools has no common base class
-            raise InputError(f"Cannot read {self.name} as a bigWig: {reason(error)}.") from error
 
 
 def signal_in(track: Track | Table, chrom: str, start: int, end: int, n_steps: int) -> np.ndarray:

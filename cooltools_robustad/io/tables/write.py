@@ -17,7 +17,7 @@ import numpy as np
 import orjson
 import pandas as pd
 
-from .factors import factorize
+from ...factors import factorize
 
 _ROWS_AT_ONCE = 5000  # few enough to stay in the processor's cache
 _MOST_JOINED_WORDS = 1000

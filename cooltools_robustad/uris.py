@@ -11,3 +11,9 @@ def file_in(uri: str) -> Path:
 def group_in(uri: str) -> str:
     """The group, without its outer slashes; empty for the root."""
     return uri.partition("::")[2].strip("/")
+
+
+def with_file(uri: str, file: str | Path) -> str:
+    """The same group in another file."""
+    _, colons, group = uri.partition("::")
+    return f"{file}{colons}{group}"

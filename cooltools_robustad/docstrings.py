@@ -1,14 +1,13 @@
-"""The keywords that public functions share: their numpydoc entries, and their way to the engine."""
+"""The numpydoc entries of the keywords that public functions share."""
 
-import dataclasses
 import inspect
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Group = TypeVar("Group")
 
+STATED: dict[str, str] = {}
 _LENGTH = "int or str, optional"
 _ENTRIES = {
     "clr": ("cooler.Cooler or path", "A contact map: ``.cool``, ``.mcool`` or ``.hic``."),
@@ -100,6 +99,10 @@ _ENTRIES = {
         "Show log2 of the contacts over their mean at that distance in and around the region, "
         "from ``cooltools.lib.numutils.observed_over_expected``.",
     ),
+    "expected": (
+        "DataFrame or path, optional",
+        "From ``cooltools.expected_cis`` on the same map and view. By default it is computed.",
+    ),
     "vmin": ("float, optional", "The lower colour limit, in the colour bar's units."),
     "vmax": ("float, optional", "The upper colour limit. One limit of a ratio sets both."),
     "cmap": ("str, optional", "A matplotlib colour map; YlOrRd, or RdBu_r for a ratio."),
@@ -109,7 +112,10 @@ _ENTRIES = {
 
 
 def shared_parameters(function: Function) -> Function:
-    """Replace ``{shared}`` in a docstring by the entries of the parameters that it lacks."""
+    """Replace ``{shared}`` in a docstring by the entries of the parameters that it lacks.
+
+    A name of `STATED` in braces becomes that default.
+    """
     text = inspect.cleandoc(function.__doc__ or "")
     headings = [line.partition(" : ")[0] for line in text.splitlines() if " : " in line]
     described = {name for heading in headings for name in heading.split(", ")}
@@ -119,11 +125,7 @@ def shared_parameters(function: Function) -> Function:
             kind, meaning = _ENTRIES[name]
             entries.append(f"{name} : {kind}")
             entries.append(textwrap.indent(textwrap.fill(meaning, 92), "    "))
-    function.__doc__ = text.replace("{shared}", "\n".join(entries))
+    for name, words in {"shared": "\n".join(entries), **STATED}.items():
+        text = text.replace(f"{{{name}}}", words)
+    function.__doc__ = text
     return function
-
-
-def from_keywords(group: type[Group], keywords: Mapping[str, Any]) -> Group:
-    """Make the dataclass `group` from those of a function's `keywords` that are its fields."""
-    names = [field.name for field in dataclasses.fields(group)]  # type: ignore[arg-type]
-    return group(**{name: keywords[name] for name in names if name in keywords})
