@@ -52,7 +52,7 @@ def earlier(tmp_path_factory):
         {"first": table}, folder / "out" / "slow.h5", scorer="combined", max_window="8Mb"
     )
     robustad.build_panel({"first": table}, folder / "out" / "quick.h5", scorer="combined")
-    (folder / "out" / "x.domains.tsv").write_text("earlier")
+    (folder / "out" / "x.domains.tsv").write_text("chrom\tstart\tend\tunmasked_score\tearlier\n")
     return folder
 
 
@@ -137,3 +137,22 @@ def test_several_runs_on_a_cold_cache(clr, prefix, tmp_path):
     assert {path.read_text() for path in tmp_path.glob("?.domains.tsv")} == {
         Path(f"{prefix}.domains.tsv").read_text()
     }
+
+
+def test_an_interrupted_diff_leaves_no_temporary_files(earlier, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    maps = "-a", earlier / "long.cool", "-b", earlier / "first.cool"
+    environment = {**os.environ, "TMPDIR": str(scratch)}
+    process = start("diff", *maps, "-o", tmp_path / "x", *SLOW, "-p", 2, env=environment)
+
+    def holds_scratch(worker):
+        return any(
+            str(scratch) in str(fd.resolve()) for fd in Path(f"/proc/{worker.pid}/fd").iterdir()
+        )
+
+    while not any(map(holds_scratch, psutil.Process(process.pid).children())):
+        assert process.poll() is None
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Aborted" in failure(process)
+    assert not list(scratch.iterdir())

@@ -52,3 +52,13 @@ def test_a_lock_on_a_removed_file_admits_no_second_writer(tmp_path, monkeypatch)
         second.__enter__()
     third.__exit__(None, None, None)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_address_space_is_limited_per_process(monkeypatch):
+    monkeypatch.setattr(limits, "memory_limit", lambda: 64e9)
+    monkeypatch.setattr(limits, "address_space_limit", lambda: 3e9)
+    limits.check_memory(1e9, "it", processes=16)
+    with pytest.raises(InputError, match=r"3\.3 GB of memory, and there is 3\.0 GB"):
+        limits.check_memory(3e9, "it", processes=16)
+    with pytest.raises(InputError, match=r"there is 64\.0 GB.*nproc"):
+        limits.check_memory(1e9, "it", processes=60)
