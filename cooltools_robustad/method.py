@@ -1,6 +1,7 @@
 """RobusTAD's settings: as given (`Method`, in bp), as used (`Settings`, in bins), and defaults.
 
 A setting has one precedence everywhere: the user, the upstream record, the preset, the scorer.
+The numbers that no user sets are in `core/tuning.py`.
 """
 
 import math
@@ -8,8 +9,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+from .core.boundaries.rule import BoundaryOptions, BoundaryRule, Contrast
 from .core.boundaries.scorers import SCORERS
-from .core.rules import BoundaryRule, Contrast, DomainRule, WideRule
+from .core.domains.rule import DomainRule, score_floor
+from .core.tuning import TUNING
 from .errors import error_rate, number_in, one_of, require, whole_number
 from .units import Length, format_length, parse_length
 
@@ -38,8 +41,6 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": _PUBLISHED | {"gamma": 1.0, "ties": "drop", "min_score": 0.2},
     "reference": _PUBLISHED | {"max_window": 600_000, "min_distance": 50_000, "min_score": 0.1},
 }
-_RANKSUM_WINDOW = 250_000  # its cost grows with the square of the window
-_LONG_WINDOW = 600_000
 _PAPER_SHALLOW_DEPTH = 300e6  # below it, the paper relaxes its FDR
 _PAPER_SHALLOW_FDR = 0.1
 # With fewer contacts per bin within that distance, many domains are missed.
@@ -53,25 +54,6 @@ _SHORT_CHROMOSOME = 2_000_000
 _SMALL_GENOME = 100_000_000
 _COARSEST_BIN = 250_000
 _MOST_COARSENING = 10  # that is advised at one step
-_FINE_BIN = 5000  # at finer resolutions, a stripe's row is several bins
-_MOST_ROWS = 150_000  # more would span the domains of a coarse map
-_FEWEST_ROWS = 4
-# Rows inside and rows crossing. Few crossing ones keep a boundary from raising its neighbours.
-_STRIPE_ROWS = (2, 13)
-_BLOCK_ROWS = (10, 6)
-_DECOY_BINS = 30_000
-_WIDE_BIN = 25_000
-_WIDE_CONTRAST = (60_000, 150_000, 500_000, 2_000_000)  # the fields of a `Contrast`
-_WIDE_CLEARANCE = 100_000
-_WIDE_SNAP = 30_000
-# The floor is a share of the score t of a region's typical domain: 0.35 t, and at least 0.17.
-# Where domains are strong, the weak ones do not recur; in a faint map, they are real.
-_FLOOR_SLOPE = 0.35
-_LEAST_FLOOR_SHARE = 0.17
-# See `DomainRule`.
-_FLOOR_PER_LEVEL = 0.03
-_WEAKER_END_SHARE = 0.35
-_NEAR_COPY_SHARE = 0.9
 
 # In bins: the floor of each length's default, and the least that a user may ask for.
 _DEFAULT_FLOOR = {
@@ -82,25 +64,16 @@ _DEFAULT_FLOOR = {
     "max_size": 30,
     "panel_radius": 2,
 }
-_COARSE_FLOOR = {"min_window": 10, "min_distance": 5, "min_size": 5}  # in the bins that are scored
 _MOST = dict.fromkeys(["min_window", "max_window", "panel_radius"], 2000) | {"max_size": 20_000}
 _LEAST = dict.fromkeys(_DEFAULT_FLOOR, 2) | {"min_distance": 1, "panel_radius": 1}
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Resolved settings, with lengths in bins."""
+class Settings(BoundaryOptions):
+    """Resolved settings, with lengths in bins. Those that scorers read are inherited."""
 
-    binsize: int
     preset: str
-    scorer: str
-    min_window: int
-    max_window: int
-    min_distance: int
-    gamma: float
-    ties: str
     ignore_diags: int
-    fdr: float
     min_score: float | None
     min_size: int
     max_size: int
@@ -109,27 +82,22 @@ class Settings:
     seed: int
 
     @property
-    def drop_ties(self) -> bool:
-        """Whether tied pairs are left out of a score's denominator."""
-        return self.ties == "drop"
-
-    @property
     def near_width(self) -> int:
         """The diagonals on which a map's depth and noise are measured."""
         return max(NEAR_DISTANCE // self.binsize, _DEFAULT_FLOOR["max_window"])
 
     @property
-    def facing_share(self) -> float:
-        """How much rescue discounts the far side of an edge, which the combined score feels."""
-        return 0.5 if self.scorer == "combined" else 0.25
-
-    @property
     def coarsening(self) -> int:
-        """How many fine bins the default scores as one: up to 5 kb, if the lengths allow it."""
-        if self.scorer != "combined":
+        """How many fine bins are scored as one: up to 5 kb, if the scorer and the lengths allow."""
+        if not self.traits.coarsens_fine_bins:
             return 1
-        room = [getattr(self, name) // least for name, least in _COARSE_FLOOR.items()]
-        return max(min(_FINE_BIN // self.binsize, *room), 1)
+        most = min(
+            self.tuning.scored_binsize // self.binsize,
+            self.min_window // self.tuning.coarse_min_window_bins,
+            self.min_distance // self.tuning.coarse_min_distance_bins,
+            self.min_size // self.tuning.coarse_min_size_bins,
+        )
+        return max(most, 1)
 
     @property
     def coarse(self) -> "Settings":
@@ -141,48 +109,13 @@ class Settings:
     @property
     def boundary_rule(self) -> BoundaryRule:
         """What the kernels need to find boundaries."""
-        row = max(round(_FINE_BIN / self.binsize), 1)
-        most_rows = max(_MOST_ROWS // self.binsize, _FEWEST_ROWS)
-        near = max(_RANKSUM_WINDOW // self.binsize, _DEFAULT_FLOOR["max_window"], self.min_window)
-
-        def contrast(inside: int, crossing: int, max_window: int) -> Contrast:
-            rows = min(inside * row, most_rows), min(crossing * row, most_rows)
-            return Contrast(*rows, self.min_window, min(max_window, self.max_window))
-
-        decoy_bins = _DECOY_BINS
-        if self.scorer == "combined":
-            # Short windows are cheap, and more decoys make the calls depend less on the seed.
-            decoy_bins *= min(max(_LONG_WINDOW // _FINE_BIN // self.max_window, 1) ** 2, 4)
-        return BoundaryRule(
-            scorer=self.scorer,
-            min_window=self.min_window,
-            max_window=self.max_window,
-            min_distance=self.min_distance,
-            gamma=self.gamma,
-            drop_ties=self.drop_ties,
-            fdr=self.fdr,
-            decoy_bins=decoy_bins,
-            stripe=contrast(*_STRIPE_ROWS, self.max_window),
-            block=contrast(*_BLOCK_ROWS, near),
-            wide=self._wide_rule() if self.scorer == "combined" else None,
-            coarsening=self.coarsening,
-            coarse=self.coarse.boundary_rule if self.coarsening > 1 else None,
-        )
+        return BoundaryRule.of(self, self.coarse.boundary_rule if self.coarsening > 1 else None)
 
     @property
     def strength_rule(self) -> Contrast:
         """The pixels that a boundary's strength compares."""
         block = self.boundary_rule.block
         return block._replace(crossing=block.inside)
-
-    def _wide_rule(self) -> WideRule | None:
-        factor = max(_WIDE_BIN // self.binsize, 1)
-        inside, crossing, low, high = (round(bp / factor / self.binsize) for bp in _WIDE_CONTRAST)
-        if inside == 0 or high * factor <= self.max_window:
-            return None
-        clearance = max(_WIDE_CLEARANCE // self.binsize, self.min_distance + 1)
-        snap = max(_WIDE_SNAP // self.binsize, 1)
-        return WideRule(factor, Contrast(inside, crossing, low, high), clearance, snap)
 
     def domain_rule(self, typical_score: Callable[[], float], n_bins: int) -> DomainRule:
         """What the kernels need to pair the boundaries in a region of `n_bins`.
@@ -191,21 +124,15 @@ class Settings:
         """
         min_score = self.min_score
         if min_score is None:
-            typical = typical_score()
-            min_score = typical * max(_FLOOR_SLOPE * typical, _LEAST_FLOOR_SHARE)
+            min_score = score_floor(typical_score(), self.tuning)
         rule = DomainRule(self.min_size, min(self.max_size, n_bins), min_score)
-        if self.preset != "default":
-            return rule
-        return rule._replace(
-            floor_per_level=_FLOOR_PER_LEVEL,
-            weaker_end_share=_WEAKER_END_SHARE,
-            near_copy_share=_NEAR_COPY_SHARE,
-        )
+        return rule.without_ladders(self.tuning) if self.preset == "default" else rule
 
     def in_bp(self) -> dict[str, Any]:
         """The settings as a user would give them."""
-        values = asdict(self)
-        return values | {name: values[name] * self.binsize for name in _DEFAULT_FLOOR}
+        values = {field.name: getattr(self, field.name) for field in fields(Method)}
+        lengths = {name: values[name] * self.binsize for name in _DEFAULT_FLOOR}
+        return {"binsize": self.binsize} | values | lengths
 
 
 @dataclass(frozen=True)
@@ -261,7 +188,7 @@ class Method:
 
         values = PRESETS[preset] | chosen
         scorer = one_of("scorer", values["scorer"], SCORERS)
-        values.setdefault("max_window", _RANKSUM_WINDOW if scorer == "ranksum" else _LONG_WINDOW)
+        values.setdefault("max_window", SCORERS[scorer].default_max_window)
         if preset == "paper" and "fdr" not in chosen and depth and depth() < _PAPER_SHALLOW_DEPTH:
             values["fdr"] = _PAPER_SHALLOW_FDR
 
@@ -276,7 +203,7 @@ class Method:
                 values[name] = max(_whole_bins(name, bp, binsize), floor)
         _put_in_order(values, "min_window", "max_window", given, binsize)
         _put_in_order(values, "min_size", "max_size", given, binsize)
-        return Settings(binsize=binsize, preset=preset, **_checked(values))
+        return Settings(binsize=binsize, preset=preset, tuning=TUNING, **_checked(values))
 
     def _inherited(self, upstream: Mapping[str, Any]) -> dict[str, Any]:
         """What holds of `upstream`. A preset that the user names is the user's choice, and wins."""

@@ -176,7 +176,7 @@ def test_edge_scores_against_listing_the_pixels(rng, start, length):
         plain.append(
             np.nan_to_num((inside - across) / (inside_noise + across_noise + 0.05**2) ** 0.5)
         )
-    ours = significance.edge_scores(diagonals, means, variances, np.r_[start], np.r_[end])
+    ours = significance.edge_scores(diagonals, means, variances, np.r_[start], np.r_[end], 0.05)
     assert ours[0] == pytest.approx(min(plain))
 
 

@@ -23,6 +23,7 @@ from cooltools_robustad.core.boundaries.contrasts import Counts
 from cooltools_robustad.core.coarsening import coarsened
 from cooltools_robustad.core.domains.hierarchy import hierarchy
 from cooltools_robustad.core.domains.primary import depths, primary_set
+from cooltools_robustad.core.tuning import TUNING
 from cooltools_robustad.record import RunRecord
 
 pytestmark = pytest.mark.filterwarnings("ignore:Weights of", "ignore:None of", "ignore:The map is")
@@ -44,12 +45,12 @@ def test_dots(rng, n, width, depth):
     n = n if n < 100 or width < 5 else 40
     band = band_of(random_counts(rng, n, depth), random_weights(rng, n), width)
     counts = Counts.of(band, width, spare_layers=1)
-    dots.local_expected(*counts.layers)
+    dots.local_expected(*counts.layers[:2], TUNING.dot_radius_bins, counts.layers[2])
     observed, expected, local = (np.triu(square(layer), 2) for layer in counts.layers)
     np.testing.assert_allclose(
         local, naive.local_expected(observed, expected), rtol=1e-4, atol=1e-6
     )
-    got = dots.anchor_z(counts.layers[0], counts.layers[2], counts.precision, 3)
+    got = dots.anchor_z(counts.layers[0], counts.layers[2], counts.precision, 3, TUNING)
     np.testing.assert_allclose(got, naive.anchor_z(observed, local, counts.precision, 3), atol=1e-3)
 
 

@@ -18,8 +18,9 @@ from cooltools_robustad.core.boundaries.scorers import ranksum, stripe
 from cooltools_robustad.core.domains import nesting
 from cooltools_robustad.core.domains.given import score_intervals
 from cooltools_robustad.core.domains.hierarchy import hierarchy
+from cooltools_robustad.core.domains.rule import DomainRule
 from cooltools_robustad.core.domains.tallies import Tallies
-from cooltools_robustad.core.rules import DomainRule
+from cooltools_robustad.core.tuning import TUNING
 from cooltools_robustad.method import Method
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
@@ -224,7 +225,7 @@ def test_a_peak_must_be_positive():
 
 
 def test_short_regions_get_more_shuffles_up_to_a_limit():
-    assert [decoy.shuffles_for(n, 30_000) for n in (0, 100, 7_000, 15_000)] == [25, 25, 3, 1]
+    assert [decoy.shuffles_for(n, 30_000, 25) for n in (0, 100, 7_000, 15_000)] == [25, 25, 3, 1]
 
 
 def panel_calling(sites, n_calling=2, n_samples=2, n_missing=0):
@@ -256,14 +257,16 @@ def study_with(scores, calls=()):
 )
 def test_a_consensus_site_needs_two_samples_and_a_quarter(n_calling, n_samples, n_missing, is_site):
     panel = panel_calling([10], n_calling, n_samples, n_missing)
-    sites, support = refinement.consensus_sites(np.zeros(30), panel, 2)
+    sites, support = refinement.consensus_sites(np.zeros(30), panel, 2, TUNING)
     assert list(zip(sites, support)) == ([(10, n_calling)] if is_site else [])
 
 
 def test_consensus_sites_are_scorable_and_beyond_each_others_radius():
     study = np.zeros(30)
     study[20] = np.nan
-    assert refinement.consensus_sites(study, panel_calling([5, 7, 20]), 2)[0].tolist() == [5]
+    assert refinement.consensus_sites(study, panel_calling([5, 7, 20]), 2, TUNING)[0].tolist() == [
+        5
+    ]
 
 
 def test_of_calls_that_land_together_the_best_stays():
@@ -297,6 +300,7 @@ def test_rescue(side, facing, own, facing_score, call, fdr, q):
     panels = [panel_calling([10] if s == side else []) for s in range(2)]
     null = np.r_[np.arange(1, 100) / 100, np.nan]
     done = refinement.Refinement.none(30)
-    refinement.rescue(found, done, null, panels, 2, fdr, 0.25)
+    rule = replace(Method(scorer="ranksum").resolve(5000).boundary_rule, fdr=fdr)
+    refinement.rescue(found, done, null, panels, 2, rule)
     assert found.called[side, 10] == done.rescued[side, 10] == (q is not None)
     np.testing.assert_equal(found.qvalues[side, 10], q or np.nan)

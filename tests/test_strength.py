@@ -10,9 +10,9 @@ from maps import band_of, random_counts, random_weights
 
 import cooltools_robustad as robustad
 from cooltools_robustad.changes.linear_model import Model
+from cooltools_robustad.core.boundaries.rule import Contrast
 from cooltools_robustad.core.dispersion import own_dispersion
 from cooltools_robustad.core.pooling import Pool
-from cooltools_robustad.core.rules import Contrast
 from cooltools_robustad.core.strength import boundary_strength, domain_strength
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)

@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import error_rate, number_in, one_of, require, whole_number
 from ..method import refuse_coarse, to_bins
 from ..units import Length
+from .tuning import TUNING, ArmatusTuning
 
 _IGNORED_DIAGS = {"default": 2, "reference": 0}
 _FDR = {"default": 0.05, "reference": None}
@@ -31,11 +32,14 @@ class ArmatusSettings:
     max_size: int | None
     fdr: float | None  # None keeps every consensus domain
     seed: int
+    tuning: ArmatusTuning = TUNING
 
     def in_bp(self) -> dict[str, Any]:
         """The settings as a user would give them."""
         max_size = self.max_size and self.max_size * self.binsize
-        return asdict(self) | {"min_size": self.min_size * self.binsize, "max_size": max_size}
+        values = asdict(self)
+        del values["tuning"]
+        return values | {"min_size": self.min_size * self.binsize, "max_size": max_size}
 
 
 @dataclass(frozen=True)

@@ -94,11 +94,11 @@ def _call_region(part: RegionMap, settings: ArmatusSettings) -> _RegionResult:
     found = _ensemble(pixels, weights, width, settings)
     start, end, persistence = consensus_of(found)
 
-    reach = min(settings.ignore_diags + significance.REACH, width)
+    reach = min(settings.ignore_diags + settings.tuning.reach_bins, width)
     diagonals = Band.from_pixels(pixels, weights, reach, settings.ignore_diags).dense(reach)
     call_decoy = partial(_call_decoy, width=reach, settings=settings)
     rng = part.region.rng(settings.seed)
-    qvalue = significance.domain_qvalues(diagonals, start, end, call_decoy, rng)
+    qvalue = significance.domain_qvalues(diagonals, start, end, call_decoy, rng, settings.tuning)
     kept = qvalue <= (settings.fdr or 1)
     return _RegionResult(found, start[kept], end[kept], persistence[kept], qvalue[kept], choice)
 

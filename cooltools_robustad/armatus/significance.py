@@ -11,11 +11,7 @@ import numpy as np
 from ..core.band import Pixels
 from ..core.decoy import qvalues
 from ..core.jit import kernel, u
-
-REACH = 100  # diagonals that are scored and drawn from, past the ignored ones
-_MOST_DECOY_BINS = 20_000
-_MOST_COPIES = 10
-_BALANCING_ERROR = 0.05  # of a mean of observed over expected; more reads do not shrink it
+from .tuning import ArmatusTuning
 
 
 def domain_qvalues(
@@ -24,6 +20,7 @@ def domain_qvalues(
     end: np.ndarray,
     call: Callable[[Pixels], tuple[np.ndarray, np.ndarray]],
     rng: np.random.Generator,
+    tuning: ArmatusTuning,
 ) -> np.ndarray:
     """The q-value of each domain. `call` finds the starts and ends of a decoy's domains.
 
@@ -36,11 +33,13 @@ def domain_qvalues(
     means = np.array([pool.mean(dtype=float) if len(pool) else 0.0 for pool in pools])
     variances = np.array([pool.var(dtype=float) if len(pool) else 0.0 for pool in pools])
 
-    n_bins = max(min(_MOST_COPIES * n_valid, _MOST_DECOY_BINS), len(diagonals))
+    n_bins = max(min(tuning.most_copies * n_valid, tuning.most_decoy_bins), len(diagonals))
     decoy = _draw(pools, n_bins, rng)
     decoy_start, decoy_end = call(_as_pixels(decoy))
-    scores = edge_scores(diagonals, means, variances, start, end)
-    decoy_scores = edge_scores(decoy, means, variances, decoy_start, decoy_end)
+    scores = edge_scores(diagonals, means, variances, start, end, tuning.balancing_error)
+    decoy_scores = edge_scores(
+        decoy, means, variances, decoy_start, decoy_end, tuning.balancing_error
+    )
     # A decoy may be shorter than its region, so the number of copies is a fraction.
     q = qvalues(scores, decoy_scores, n_bins / n_valid)
     return np.where(scores > 0, q, 1.0)
@@ -69,6 +68,7 @@ def edge_scores(
     variances: np.ndarray,
     start: np.ndarray,
     end: np.ndarray,
+    balancing_error: float,
 ) -> np.ndarray:
     """For each domain, the z-score of its weaker end: the pixels inside against those that cross.
 
@@ -77,8 +77,8 @@ def edge_scores(
     """
     scores = np.zeros((2, len(start)))
     span = np.minimum(end - start, len(diagonals))
-    _score_ends(diagonals, means, variances, start, start, span, scores[0])
-    _score_ends(diagonals, means, variances, end, end - span, span, scores[1])
+    _score_ends(diagonals, means, variances, start, start, span, balancing_error, scores[0])
+    _score_ends(diagonals, means, variances, end, end - span, span, balancing_error, scores[1])
     return scores.min(axis=0)
 
 
@@ -122,6 +122,7 @@ def _score_ends(
     edges: np.ndarray,
     lows: np.ndarray,
     spans: np.ndarray,
+    balancing_error: float,
     out: np.ndarray,
 ) -> None:
     """Compare the triangle of `spans` bins from `lows` with the pixels that cross `edges`."""
@@ -135,5 +136,5 @@ def _score_ends(
         across, across_noise = _enrichment(
             diagonals, means, variances, edge - span, edge, edge, edge + span, span
         )
-        z = (inside - across) / np.sqrt(inside_noise + across_noise + _BALANCING_ERROR**2)
+        z = (inside - across) / np.sqrt(inside_noise + across_noise + balancing_error**2)
         out[d] = 0.0 if np.isnan(z) else z

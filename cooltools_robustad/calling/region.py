@@ -156,21 +156,14 @@ class BandCaller(NamedTuple):
     def call(self, band: Band, null: Null | None = None) -> tuple[RegionCalls, Null | None]:
         """The calls, and the decoys that they were tested against."""
         settings = self.settings
-        found, null = find_boundaries(band, settings.boundary_rule, self.rng, null, self.threads)
+        rule = settings.boundary_rule
+        found, null = find_boundaries(band, rule, self.rng, null, self.threads)
         refinement = None
         if self.panel is not None:
             radius = settings.panel_radius
             refinement = refine(found, self.panel, radius)
             if settings.rescue and null is not None:
-                rescue(
-                    found,
-                    refinement,
-                    null.tracks,
-                    self.panel,
-                    radius,
-                    settings.fdr,
-                    settings.facing_share,
-                )
+                rescue(found, refinement, null.tracks, self.panel, radius, rule)
         domains = NO_DOMAINS
         if self.with_domains:
             left, right = map(np.flatnonzero, found.called)
@@ -218,7 +211,7 @@ def pair_boundaries(
     edges, is_right = ordered_ends(left, right + 1)
     factor = settings.coarsening
     on_grid = coarse_ends(edges, is_right, factor)
-    is_crowded = abs(on_grid * factor - edges).max() > 2 * factor
+    is_crowded = abs(on_grid * factor - edges).max() > settings.tuning.most_crowding_bins * factor
     if factor == 1 or is_crowded or on_grid[-1] > math.ceil(band.n_bins / factor):
         return _nest(band, edges, is_right, settings, threads)
     coarse = settings.coarse

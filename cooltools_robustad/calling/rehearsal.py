@@ -7,15 +7,18 @@ import numpy as np
 
 from ..core.band import Band, Pixels
 from ..core.boundaries.detection import find_boundaries
+from ..core.boundaries.rule import Contrast
 from ..core.dispersion import own_dispersion
 from ..core.domains.given import typical_score
 from ..core.domains.hierarchy import hierarchy
 from ..core.domains.nesting import nested_domains, ordered_ends
+from ..core.domains.rule import DomainRule
 from ..core.domains.tallies import Tallies
-from ..core.rules import BoundaryRule, Contrast, DomainRule, WideRule
 from ..core.strength import boundary_strength, domain_strength
+from ..method import Method
 
 _BINS = 60
+_BINSIZE = 10_000  # fine enough for the wide contrast to sum its bins
 _WIDTH = 20
 _CONTRAST = Contrast(2, 2, 2, 8)
 
@@ -30,8 +33,7 @@ def rehearse_boundaries() -> None:
     """From pixels to tested boundaries."""
     none = Pixels(np.zeros(_BINS + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
     Band.from_pixels(none, np.ones(_BINS), _WIDTH, 1)
-    wide = WideRule(2, _CONTRAST, 4, 2)
-    rule = BoundaryRule("combined", 2, 8, 2, 1.2, False, 0.05, 1, _CONTRAST, _CONTRAST, wide)
+    rule = Method(min_window=2 * _BINSIZE, max_window=8 * _BINSIZE).resolve(_BINSIZE).boundary_rule
     find_boundaries(_flat_band(), rule, np.random.default_rng(0))
 
 

@@ -12,9 +12,9 @@ from ..core.band import Band
 from ..core.boundaries.contrasts import Counts
 from ..core.boundaries.detection import find_boundaries
 from ..core.boundaries.peaks import find_peaks, keep_apart, scorable
-from ..core.boundaries.scorers.combined import CombinedScorer
 from ..core.boundaries.scorers.stripe import stripe_z
 from ..core.strength import boundary_strength
+from ..core.tuning import TUNING
 from ..io.maps.region_map import RegionMap
 from ..method import Settings
 
@@ -73,7 +73,7 @@ def _is_shoulder(z: np.ndarray, reach: int) -> np.ndarray:
     """Which bins score far less than one within `reach`, whose block of rows lifts them too."""
     padded = np.pad(np.nan_to_num(z), [(0, 0), (reach, reach)])
     highest_nearby = sliding_window_view(padded, 2 * reach + 1, axis=1).max(axis=2)
-    return z < CombinedScorer.least_share * highest_nearby
+    return z < TUNING.shoulder_share * highest_nearby
 
 
 def _own_domains(

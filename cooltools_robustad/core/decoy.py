@@ -6,18 +6,16 @@ import numpy as np
 
 from .jit import kernel, u
 
-_MOST_SHUFFLES = 25
-
 # Knuth's 64-bit linear congruential generator, from MMIX. Only its high half is random enough.
 _LCG_MULTIPLIER = np.uint64(6364136223846793005)
 _LCG_INCREMENT = np.uint64(1442695040888963407)
 _HALF_BITS = np.uint64(32)
 
 
-def shuffles_for(n_scored: int, decoy_bins: int) -> int:
+def shuffles_for(n_scored: int, decoy_bins: int, most: int) -> int:
     """How many shuffles a region needs: a short one yields few decoy peaks, so it gets more."""
     scores_per_shuffle = max(2 * n_scored, 1)
-    return min(math.ceil(decoy_bins / scores_per_shuffle), _MOST_SHUFFLES)
+    return min(math.ceil(decoy_bins / scores_per_shuffle), most)
 
 
 def shuffle_diagonals(layers: np.ndarray, rng: np.random.Generator) -> None:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .band import Band
+from .boundaries.rule import Contrast
 from .domains.given import children_of
 from .jit import kernel, summing_kernel, u
-from .rules import Contrast
 
 _BY_ROW, _BY_COLUMN = 0, 1
 _PSEUDOCOUNT = 0.25  # reads, which keep an empty side finite

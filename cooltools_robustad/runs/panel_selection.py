@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.boundaries.refinement import PanelTracks
+from ..core.boundaries.scorers import holds
 from ..errors import InputError, require, some, warn
 from ..genome import Region
 from ..io.panel.store import Panel
@@ -84,14 +85,14 @@ def scoring_of(panel: Panel, method: Method) -> dict[str, Any]:
 def check_fit(panel: Panel, what: str, settings: Mapping[str, Any], chroms: Iterable[str]) -> None:
     """Refuse a panel whose scores cannot serve; warn of other settings, and of missing `chroms`.
 
-    The combined score holds the other two, so it peaks where they do and can use their panels.
+    A score that holds another peaks where that one does, so each can use the other's panels.
     """
-    scorers = {settings["scorer"], panel.settings["scorer"]}
+    own, theirs = settings["scorer"], panel.settings["scorer"]
     differences = differing(settings, panel.settings)
     message = f"{what} and the panel {panel} are scored differently: {differences}."
-    if len(scorers) > 1 and "combined" not in scorers:
+    if own != theirs and not (holds(own, theirs) or holds(theirs, own)):
         raise InputError(f"{message} Use one `scorer` for both.")
-    if differences and (len(scorers) == 1 or settings["scorer"] != "combined"):
+    if differences and not holds(own, theirs):
         warn(message)
     if lacking := [chrom for chrom in dict.fromkeys(chroms) if chrom not in panel.scored]:
         warn(f"The panel {panel} has no scores on {some(lacking)}; calls there are not refined.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..band import Band
 from ..jit import kernel, summing_kernel, u
-from ..rules import Contrast
+from .rule import Contrast
 
 _NO_VARIANCE = 1e-9
 _TILE = 1024  # bins at a time, so that their sums stay in the cache

@@ -7,9 +7,9 @@ import numpy as np
 from .. import decoy
 from ..band import Band
 from ..coarsening import coarsened
-from ..rules import BoundaryRule, WideRule
 from .fine_bins import interpolated, place_peaks
 from .peaks import find_peaks, keep_apart, scorable
+from .rule import BoundaryRule, WideRule
 from .scorers import Scale, Scorer, make_scorer
 from .wide import WideNull, wide_peaks
 
@@ -67,10 +67,10 @@ def find_boundaries(
     for scores, qvalues in zip(found.scores, found.qvalues):
         peaks = find_peaks(scores, rule.min_distance)
         qvalues[peaks] = _rounded(decoy.qvalues(scores[peaks], null.heights, len(null.tracks)))
-    if scorer.least_share:
-        _drop_shoulders(found, scorer.least_share, rule.fdr)
+    if rule.traits.drops_shoulders:
+        _drop_shoulders(found, rule.tuning.shoulder_share, rule.fdr)
     if rule.wide is not None:
-        wide, wide_null = wide_peaks(band, rule.wide, rng, null.wide)
+        wide, wide_null = wide_peaks(band, rule.wide, rule.tuning, rng, null.wide)
         null = null._replace(wide=wide_null)
         for side, (bins, qvalues) in enumerate(wide):
             calls = np.flatnonzero(found.qvalues[side] <= rule.fdr)
@@ -89,7 +89,7 @@ def _on_fine_bins(coarse: Boundaries, band: Band, rule: BoundaryRule) -> Boundar
     """Each candidate keeps its score and its q-value, and moves to the bin that fits it best."""
     found = Boundaries.none(~band.valid)
     is_candidate = ~np.isnan(coarse.qvalues)
-    bins = place_peaks(band, is_candidate, rule.coarsening, rule.block.max_window)
+    bins = place_peaks(band, is_candidate, rule)
     for side, candidates in enumerate(is_candidate):
         scores = interpolated(coarse.scores[side], bins[side], rule.coarsening, band.n_bins)
         found.scores[side, band.valid] = _rounded(scores[band.valid])
@@ -121,7 +121,8 @@ def _make_null(
 ) -> Null:
     """It leaves the scorer's pixels shuffled."""
     decoys = []
-    for _ in range(decoy.shuffles_for(int(is_scorable.sum()), rule.decoy_bins)):
+    n_scored = int(is_scorable.sum())
+    for _ in range(decoy.shuffles_for(n_scored, rule.decoy_bins, rule.tuning.most_shuffles)):
         scorer.shuffle(rng)
         decoys.append(np.where(is_scorable, scorer.measure(), np.nan))
     scale = scorer.scale(measured, decoys)

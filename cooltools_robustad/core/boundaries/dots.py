@@ -7,21 +7,15 @@ and one row down is the previous diagonal, one place on.
 import numpy as np
 
 from ..jit import kernel, u
+from ..tuning import Tuning
 
-_RADIUS = 5  # of a pixel's surroundings
-_SIDE_WEIGHT = np.float32(0.6)  # of a dot's neighbouring rows and columns
 _FIRST_DIAGONAL = 2
-# A pixel counts for at most this fold of its surroundings, plus some reads. One bright pixel is
-# then no dot, which matters in a decoy, where the pixels of real dots are scattered.
-_MOST_FOLD = np.float32(3)
-_SPARE_READS = 1.5
 _ANSCOMBE = np.float32(3 / 8)
-_LEAST_Z = np.float32(1)
 _TILE = 512  # rows at a time, so that the work stays in the cache
 
 
 def anchor_z(
-    observed: np.ndarray, local: np.ndarray, precision: np.ndarray, min_window: int
+    observed: np.ndarray, local: np.ndarray, precision: np.ndarray, min_window: int, tuning: Tuning
 ) -> np.ndarray:
     """For each side and bin, the root sum of squares of max(z - 1, 0) over the pixels it anchors.
 
@@ -30,17 +24,37 @@ def anchor_z(
     """
     width, n = observed.shape
     squares = np.zeros((2, n + width), np.float32)
-    _sum_anchors(observed, local, precision, max(min_window, _FIRST_DIAGONAL), squares)
+    _sum_anchors(
+        observed,
+        local,
+        precision,
+        max(min_window, _FIRST_DIAGONAL),
+        np.float32(tuning.dot_most_fold),
+        float(tuning.dot_spare_reads),
+        np.float32(tuning.dot_side_weight),
+        np.float32(tuning.dot_least_z),
+        squares,
+    )
     return np.sqrt(squares[:, :n])
 
 
+def local_expected(
+    observed: np.ndarray, expected: np.ndarray, radius: int, out: np.ndarray
+) -> None:
+    """Each pixel's expected count, times observed / expected over the square within `radius`."""
+    _scale_by_squares(observed, expected, tuple(range(2 * radius + 1)), out)
+
+
 @kernel
-def local_expected(observed: np.ndarray, expected: np.ndarray, out: np.ndarray) -> None:
-    """Each pixel's expected count, times observed / expected over the 11 x 11 square around it."""
+def _scale_by_squares(
+    observed: np.ndarray, expected: np.ndarray, steps: tuple[int, ...], out: np.ndarray
+) -> None:
+    """`steps` run along a side. A tuple's length is compiled in, so the sums over it unroll."""
     width, n = observed.shape
-    side = 2 * _RADIUS + 1
+    side = len(steps)
+    radius = side // 2
     # The tile's pixels and, along each row of the matrix, their sums over `side` columns.
-    # Diagonal k is at k + side - 1 in the first, and at k + _RADIUS in the second.
+    # Diagonal k is at k + side - 1 in the first, and at k + radius in the second.
     tile = np.empty((2, width + 2 * side, _TILE + side), np.float32)
     across = np.empty((2, width + side, _TILE + side), np.float32)
     square = np.empty((2, _TILE), np.float32)
@@ -48,17 +62,17 @@ def local_expected(observed: np.ndarray, expected: np.ndarray, out: np.ndarray) 
         size = min(_TILE, n - first)
         tile.fill(0)
         for k in range(_FIRST_DIAGONAL, width):
-            for i in range(max(_RADIUS - first, 0), min(size + 2 * _RADIUS, n - first + _RADIUS)):
-                row = u(first + i - _RADIUS)
+            for i in range(max(radius - first, 0), min(size + 2 * radius, n - first + radius)):
+                row = u(first + i - radius)
                 count = observed[k, row]
                 tile[0, u(k + side - 1), u(i)] = count if expected[k, row] > 0 else np.float32(0)
                 tile[1, u(k + side - 1), u(i)] = expected[k, row]
         for layer in range(2):
             for k in range(width + side):
-                _sum_line(tile[layer], k, 1, 0, across[layer, k])
+                _sum_line(tile[layer], k, 1, 0, steps, across[layer, k])
         for k in range(width):
             for layer in range(2):
-                _sum_line(across[layer], k + side - 1, -1, 1, square[layer])
+                _sum_line(across[layer], k + side - 1, -1, 1, steps, square[layer])
             for i in range(size):
                 usual = expected[k, u(first + i)]
                 is_used = (usual > 0) & (k >= _FIRST_DIAGONAL)
@@ -67,11 +81,13 @@ def local_expected(observed: np.ndarray, expected: np.ndarray, out: np.ndarray) 
 
 
 @kernel
-def _sum_line(x: np.ndarray, k: int, k_step: int, row_step: int, out: np.ndarray) -> None:
+def _sum_line(
+    x: np.ndarray, k: int, k_step: int, row_step: int, steps: tuple[int, ...], out: np.ndarray
+) -> None:
     """From each pixel of diagonal k, the sum along a line as long as the square's side."""
     for i in range(len(out)):
         total = np.float32(0)
-        for step in range(2 * _RADIUS + 1):
+        for step in range(len(steps)):
             total += x[u(k + step * k_step), u(i + step * row_step)]
         out[i] = total
 
@@ -82,6 +98,10 @@ def _sum_anchors(
     local: np.ndarray,
     precision: np.ndarray,
     min_window: int,
+    most_fold: np.float32,
+    spare_reads: float,
+    side_weight: np.float32,
+    least_z: np.float32,
     squares: np.ndarray,
 ) -> None:
     width, n = observed.shape
@@ -92,20 +112,20 @@ def _sum_anchors(
         size = min(_TILE, n - first)
         tile.fill(0)
         for k in range(width):
-            spare = np.float32(_SPARE_READS / max(precision[k], 1e-30))
+            spare = np.float32(spare_reads / max(precision[k], 1e-30))
             for i in range(max(1 - first, 0), min(size + 2, n - first + 1)):
                 usual = local[k, u(first + i - 1)]
-                capped = min(observed[k, u(first + i - 1)], _MOST_FOLD * usual + spare)
+                capped = min(observed[k, u(first + i - 1)], most_fold * usual + spare)
                 tile[0, k, u(i)] = capped if usual > 0 else np.float32(0)
                 tile[1, k, u(i)] = usual
         for k in range(min_window, width):
             for layer in range(2):
-                _blur(tile[layer], k, np.float32(precision[k]), dot[layer, :size])
+                _blur(tile[layer], k, np.float32(precision[k]), side_weight, dot[layer, :size])
             for i in range(size):
                 z = np.float32(2) * (
                     np.sqrt(dot[0, i] + _ANSCOMBE) - np.sqrt(dot[1, i] + _ANSCOMBE)
                 )
-                excess = max(z - _LEAST_Z, np.float32(0))
+                excess = max(z - least_z, np.float32(0))
                 dot[0, i] = excess * excess if tile[1, k, u(i + 1)] > 0 else np.float32(0)
             for i in range(size):
                 squares[0, u(first + i)] += dot[0, i]
@@ -114,10 +134,12 @@ def _sum_anchors(
 
 
 @kernel
-def _blur(x: np.ndarray, k: int, scale: np.float32, out: np.ndarray) -> None:
+def _blur(
+    x: np.ndarray, k: int, scale: np.float32, side_weight: np.float32, out: np.ndarray
+) -> None:
     """The weighted 3 x 3 sums around the pixels of diagonal k."""
     for i in range(len(out)):
-        above = x[u(k + 1), i] + _SIDE_WEIGHT * (x[u(k), i] + x[u(k + 2), i])
-        level = x[u(k), u(i + 1)] + _SIDE_WEIGHT * (x[u(k - 1), u(i + 1)] + x[u(k + 1), u(i + 1)])
-        below = x[u(k - 1), u(i + 2)] + _SIDE_WEIGHT * (x[u(k - 2), u(i + 2)] + x[u(k), u(i + 2)])
-        out[i] = scale * (level + _SIDE_WEIGHT * (above + below))
+        above = x[u(k + 1), i] + side_weight * (x[u(k), i] + x[u(k + 2), i])
+        level = x[u(k), u(i + 1)] + side_weight * (x[u(k - 1), u(i + 1)] + x[u(k + 1), u(i + 1)])
+        below = x[u(k - 1), u(i + 2)] + side_weight * (x[u(k - 2), u(i + 2)] + x[u(k), u(i + 2)])
+        out[i] = scale * (level + side_weight * (above + below))

@@ -8,18 +8,19 @@ import numpy as np
 
 from ..band import Band
 from ..jit import summing_kernel, u
+from .rule import BoundaryRule
 
-_FLANK = 2  # the coarse bins on each side of an edge whose reads place it
 _FAR = -1e6  # the evidence for an edge that the facing peak cannot move to
 
 
-def place_peaks(band: Band, is_peak: np.ndarray, factor: int, window: int) -> np.ndarray:
+def place_peaks(band: Band, is_peak: np.ndarray, rule: BoundaryRule) -> np.ndarray:
     """The fine bin that stands for each coarse one, as (side, coarse bin).
 
     A peak goes to the sharpest edge within a coarse bin of it. A left and a right peak that face
     each other are one edge, and are placed together.
     """
-    sharpness = _sharpness(band, _FLANK * factor, window)
+    factor = rule.coarsening
+    sharpness = _sharpness(band, rule.tuning.placing_flank_bins * factor, rule.block.max_window)
     n_coarse = is_peak.shape[1]
     coarse_edges = np.arange(n_coarse) + np.array([[0], [1]])
     edges = coarse_edges * factor

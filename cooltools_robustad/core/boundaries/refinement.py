@@ -6,16 +6,14 @@ import numpy as np
 
 from ..decoy import benjamini_hochberg, count_at_least
 from ..jit import kernel, u
+from ..tuning import Tuning
 from .detection import DECIMALS, Boundaries
 from .peaks import discounted, find_peaks
+from .rule import BoundaryRule
 
 # A panel holds scores as 16-bit multiples of SCALE.
 SCALE = 1e-4
 MISSING = -(2**15)
-
-# A consensus site is called by this share of the samples that scored it, and never by one alone.
-AGREEING_SHARE = 0.25
-_FEWEST_AGREEING = 2
 
 
 class PanelTracks(NamedTuple):
@@ -78,7 +76,7 @@ def _support(panel: PanelTracks, radius: int) -> np.ndarray:
 
 
 def consensus_sites(
-    scores: np.ndarray, panel: PanelTracks, radius: int
+    scores: np.ndarray, panel: PanelTracks, radius: int, tuning: Tuning
 ) -> tuple[np.ndarray, np.ndarray]:
     """The peaks of the panel's mean score that many of its samples call, and how many do.
 
@@ -90,7 +88,7 @@ def consensus_sites(
     sites = find_peaks(mean, radius + 1)
     sites = sites[np.isfinite(scores[sites])]
     support = _support(panel, radius)[sites]
-    is_shared = support >= np.maximum(_FEWEST_AGREEING, AGREEING_SHARE * count[sites])
+    is_shared = support >= np.maximum(tuning.fewest_agreeing, tuning.agreeing_share * count[sites])
     return sites[is_shared], support[is_shared]
 
 
@@ -118,17 +116,16 @@ def rescue(
     null: np.ndarray,
     panels: list[PanelTracks],
     radius: int,
-    fdr: float,
-    facing_share: float,
+    rule: BoundaryRule,
 ) -> None:
     """Test the consensus sites with no call within `radius`, as one family; add those that pass.
 
     A site's p-value is the share of the decoy scores in `null` that reach the study's score there,
-    once that is `discounted` by `facing_share`.
+    once that is `discounted` by the rule's `facing_share`.
     """
     family = []
     for side, panel in enumerate(panels):
-        sites, support = consensus_sites(found.scores[side], panel, radius)
+        sites, support = consensus_sites(found.scores[side], panel, radius, rule.tuning)
         calls = np.flatnonzero(found.called[side])
         calls_before = np.searchsorted(calls, sites - radius)
         calls_up_to = np.searchsorted(calls, sites + radius, "right")
@@ -137,10 +134,10 @@ def rescue(
     sides, sites, support = np.concatenate(family, axis=1)
 
     null = null[np.isfinite(null)]
-    n_reaching = count_at_least(null, discounted(found.scores, facing_share)[sides, sites])
+    n_reaching = count_at_least(null, discounted(found.scores, rule.facing_share)[sides, sites])
     pvalues = (n_reaching + 1) / (len(null) + 1)
     qvalues = benjamini_hochberg(pvalues).round(DECIMALS)
-    passed = (qvalues <= fdr) & (found.scores[sides, sites] > 0)
+    passed = (qvalues <= rule.fdr) & (found.scores[sides, sites] > 0)
 
     at = (sides[passed], sites[passed])
     found.called[at] = True

@@ -7,11 +7,10 @@ import numpy as np
 from .. import decoy
 from ..band import Band
 from ..coarsening import coarsened
-from ..rules import WideRule
+from ..tuning import Tuning
 from .contrasts import Counts, best_z
 from .peaks import find_peaks, scorable
-
-_DECOY_BINS = 20_000
+from .rule import WideRule
 
 
 class WideNull(NamedTuple):
@@ -22,7 +21,7 @@ class WideNull(NamedTuple):
 
 
 def wide_peaks(
-    band: Band, rule: WideRule, rng: np.random.Generator, null: WideNull | None
+    band: Band, rule: WideRule, tuning: Tuning, rng: np.random.Generator, null: WideNull | None
 ) -> tuple[list[tuple[np.ndarray, np.ndarray]], WideNull | None]:
     """Each side's peaks, as fine bins, with their q-values against `null` or a new one."""
     contrast = rule.contrast
@@ -31,16 +30,18 @@ def wide_peaks(
     if is_scorable.sum() <= contrast.min_window:
         return [], None
     counts = Counts.of(coarse, coarse.width)
+    flank = round(tuning.wide_flank_crossings * contrast.crossing)
 
     def peaks() -> list[tuple[np.ndarray, np.ndarray]]:
         z = np.where(is_scorable, best_z(counts, [contrast])[0], np.nan)
         found = [find_peaks(track, contrast.crossing) for track in z]
-        return [(bins, _heights(own, bins, 2 * contrast.crossing)) for bins, own in zip(found, z)]
+        return [(bins, _heights(own, bins, flank)) for bins, own in zip(found, z)]
 
     targets = peaks()
     if null is None:
         heights = []
-        for _ in range(decoy.shuffles_for(int(is_scorable.sum()), _DECOY_BINS)):
+        n_scored = int(is_scorable.sum())
+        for _ in range(decoy.shuffles_for(n_scored, tuning.wide_decoy_bins, tuning.most_shuffles)):
             decoy.shuffle_diagonals(counts.layers, rng)
             heights += [own for _, own in peaks()]
         null = WideNull(np.concatenate(heights), len(heights))

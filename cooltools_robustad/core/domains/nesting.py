@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jit import kernel, summing_kernel, u
-from ..rules import DomainRule
 from ..threads import in_order, lookahead
+from .rule import DomainRule
 from .tallies import PAIRS_SHIFT, Tallies
 
 # The mixing step of a multiplicative hash: 2^64 over the golden ratio, then high bits folded down.

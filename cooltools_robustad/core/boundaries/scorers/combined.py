@@ -4,37 +4,31 @@ import numpy as np
 
 from ...band import Band
 from ...decoy import shuffle_diagonals
-from ...rules import BoundaryRule
 from ...threads import together
 from ..contrasts import Counts
 from ..dots import anchor_z, local_expected
 from ..peaks import find_peaks
+from ..rule import BoundaryRule
 from . import Scale
 from .ranksum import both_scores
 from .stripe import stripe_z
 
 _STRIPE, _RANKSUM, _DOTS = range(3)
-_WEIGHTS = np.array([2.0, 1.0, 1.5])
-# The decoy's bright pixels give its dots a long tail, which would set the threshold. So above
-# this z, a dot counts by its logarithm, which still places a boundary on the dot's middle.
-_DOT_KNEE = 0.5
-_DOT_SLOPE = 0.5
-_CLEAR_Z = 3  # a peak this high is taken to be a boundary, to see whether boundaries have dots
-# At those peaks, the dots' z over the edge's: no weight at the first, and all at the second.
-_DOTTED = (0.1, 0.25)
-_HALF_Z = 10  # scores 0.5
 
 
 class CombinedScorer:
     """A weighted sum z of three standardised statistics, written as z / (|z| + 10)."""
 
-    least_share = 0.53
-
     def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
         self._rule = rule
         self._threads = threads
+        tuning = rule.tuning
+        self._weights = np.array(
+            [tuning.stripe_weight, tuning.ranksum_weight, tuning.dot_weight], float
+        )
         self._counts = Counts.of(band, rule.max_window + 1, spare_layers=1)
-        local_expected(*self._counts.layers)
+        observed, expected, local = self._counts.layers
+        local_expected(observed, expected, tuning.dot_radius_bins, local)
 
     def measure(self) -> np.ndarray:
         """The three statistics. On a diagonal, observed / expected ranks as balanced counts do."""
@@ -46,7 +40,7 @@ class CombinedScorer:
         steps = [
             lambda: stripe_z(self._counts, rule),
             lambda: both_scores(ratios, rule, self._threads),
-            lambda: anchor_z(observed, local, self._counts.precision, rule.min_window),
+            lambda: anchor_z(observed, local, self._counts.precision, rule.min_window, rule.tuning),
         ]
         return np.array(together(steps, self._threads))
 
@@ -56,7 +50,8 @@ class CombinedScorer:
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """Standardise by the decoys, and weight the dots by how much this map has of them."""
-        null = np.concatenate(decoys, axis=1).reshape(len(_WEIGHTS), -1)
+        tuning = self._rule.tuning
+        null = np.concatenate(decoys, axis=1).reshape(len(self._weights), -1)
         means = np.nanmean(null, axis=1)
         spreads = np.nanstd(null, axis=1)
         spreads[spreads == 0] = np.inf
@@ -64,27 +59,29 @@ class CombinedScorer:
         def standardised(statistics: np.ndarray) -> np.ndarray:
             return (statistics - means[:, None, None]) / spreads[:, None, None]
 
-        weights = _WEIGHTS.copy()
+        weights = self._weights.copy()
         weights[_DOTS] *= self._dottedness(standardised(measured))
         spread = np.nanstd(np.tensordot(weights, standardised(null[:, None]), 1)) or 1
 
         def scores(statistics: np.ndarray) -> np.ndarray:
             z = standardised(statistics)
-            excess = np.maximum(z[_DOTS] - _DOT_KNEE, 0)
-            z[_DOTS] += _DOT_SLOPE * np.log1p(excess / _DOT_SLOPE) - excess
+            excess = np.maximum(z[_DOTS] - tuning.dot_knee_z, 0)
+            z[_DOTS] += tuning.dot_log_slope * np.log1p(excess / tuning.dot_log_slope) - excess
             total = np.tensordot(weights, z, 1) / spread
-            return total / (abs(total) + _HALF_Z)
+            return total / (abs(total) + tuning.half_score_z)
 
         return scores
 
     def _dottedness(self, z: np.ndarray) -> float:
         """From 0, if the clear boundaries anchor no dots, to 1."""
-        edges = np.average(z[:_DOTS], axis=0, weights=_WEIGHTS[:_DOTS])
+        tuning = self._rule.tuning
+        edges = np.average(z[:_DOTS], axis=0, weights=self._weights[:_DOTS])
         ratios = []
         for track, dots in zip(edges, z[_DOTS]):
             peaks = find_peaks(track, self._rule.min_distance)
-            clear = peaks[track[peaks] > _CLEAR_Z]
+            clear = peaks[track[peaks] > tuning.clear_peak_z]
             ratios.extend(dots[clear] / track[clear])
         if not ratios:
             return 0.0
-        return float(np.interp(np.median(ratios), _DOTTED, (0, 1)))
+        ramp = (tuning.undotted_ratio, tuning.dotted_ratio)
+        return float(np.interp(np.median(ratios), ramp, (0, 1)))

@@ -7,8 +7,8 @@ import numpy as np
 from ...band import Band
 from ...decoy import shuffle_diagonals
 from ...jit import kernel, u
-from ...rules import BoundaryRule
 from ...threads import in_order
+from ..rule import BoundaryRule
 from . import Scale
 
 _TILE = 1024  # bins scored at a time, so that their tables stay in the cache
@@ -24,8 +24,6 @@ _LOSS = _PAIR - 1
 
 class RankSumScorer:
     """The paper's L and R, for every bin."""
-
-    least_share = 0.0
 
     def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
         self._rule = rule

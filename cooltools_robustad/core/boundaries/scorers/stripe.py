@@ -4,24 +4,19 @@ import numpy as np
 
 from ...band import Band
 from ...decoy import shuffle_diagonals
-from ...rules import BoundaryRule
 from ..contrasts import Counts, best_z
+from ..rule import BoundaryRule
 from . import Scale
-
-_BLOCK_WEIGHT = 2 / 3
-_SQUASH = 10
 
 
 def stripe_z(counts: Counts, rule: BoundaryRule) -> np.ndarray:
     """The weighted sum of the two contrasts, as (side, bin)."""
     stripe, block = best_z(counts, [rule.stripe, rule.block])
-    return stripe + _BLOCK_WEIGHT * block
+    return stripe + rule.tuning.block_weight * block
 
 
 class StripeScorer:
     """`stripe_z`, written as z / sqrt(z^2 + 100)."""
-
-    least_share = 0.0
 
     def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
         self._rule = rule
@@ -37,4 +32,4 @@ class StripeScorer:
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """The same for every map."""
-        return lambda z: z[0] / np.hypot(z[0], _SQUASH)
+        return lambda z: z[0] / np.hypot(z[0], self._rule.tuning.stripe_unit_z)
