@@ -102,7 +102,8 @@ def _mu(
 ) -> np.ndarray:
     """mu(d) of the paper, as [gamma, length]; infinite where no domain may have that length.
 
-    It is a mean triangle sum over d^gamma, so one set of means serves every gamma.
+    It is a mean triangle sum over d^gamma, so one set of means serves every gamma. For bins k to l,
+    d is their number, l - k + 1, where the paper has l - k.
     """
     totals = matrix.window_sums()[::-1]
     n_windows = len(matrix.valid) - lengths + 1
