@@ -5,9 +5,37 @@ import textwrap
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from .defaults import Armatus, Evidence
+from .method import DEFAULT_FLOOR, PRESETS, SCORERS
+from .units import format_length
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-STATED: dict[str, str] = {}
+
+def _length(bp: int, least_bins: int) -> str:
+    return f"{format_length(bp)}, at least {least_bins} bins"
+
+
+def _stated_defaults() -> dict[str, str]:
+    preset = PRESETS["default"]
+    stated = {name: str(value) for name, value in preset.items()}
+    windows = {name: own.default_max_window for name, own in SCORERS.items()}
+    lengths = preset | {"max_window": windows[preset["scorer"]]}
+    stated |= {name: _length(lengths[name], least) for name, least in DEFAULT_FLOOR.items()}
+    for name, window in windows.items():
+        if window != lengths["max_window"]:
+            stated["max_window"] += f"; {format_length(window)} for {name}"
+    return stated | {
+        "armatus_ignore_diags": str(Armatus.ignore_diags),
+        "armatus_min_size": _length(Armatus.min_size, Armatus.min_size_bins),
+        "armatus_fdr": str(Armatus.fdr),
+        "max_scored": f"{Evidence.max_scored_bins} bins",
+        "pileup_flank": _length(Evidence.pileup_flank, Evidence.pileup_flank_bins),
+    }
+
+
+# The defaults that no signature shows, in words for docstrings and for ``--help``.
+STATED = _stated_defaults()
 _LENGTH = "int or str, optional"
 _ENTRIES = {
     "clr": ("cooler.Cooler or path", "A contact map: ``.cool``, ``.mcool`` or ``.hic``."),
@@ -24,8 +52,9 @@ _ENTRIES = {
     "clr_weight_name": (
         "str or None",
         'The weight column, or None for raw counts. ``"auto"`` takes that of the run which made '
-        "the given table, or else ``weight``. Where weights are missing or do not flatten the "
-        "coverage, another known column is used, or the region is balanced in memory.",
+        "the given table, or else ``weight``; where that is missing or does not flatten the "
+        "coverage, it takes another known column, or balances the region in memory. A column "
+        "that you name is always used.",
     ),
     "balance": ("bool", "Run cooler's genome-wide balancing first. The file is not changed."),
     "divisive_weights": (
@@ -38,22 +67,28 @@ _ENTRIES = {
     ),
     "scorer": (
         '{"combined", "ranksum", "stripe"}, optional',
-        "The boundary score; combined by default, and ranksum under the published presets.",
+        "The boundary score; by default {scorer}, and ranksum under the published presets.",
     ),
-    "min_window": (_LENGTH, "The smallest window of a boundary score; 50 kb by default."),
-    "max_window": (_LENGTH, "The largest window; 250 kb for ranksum, and otherwise 600 kb."),
-    "min_distance": (_LENGTH, "The least distance between calls of one side; 25 kb by default."),
-    "gamma": ("float, optional", "The least ratio at which one pixel beats another; 1.2."),
+    "min_window": (_LENGTH, "The smallest window of a boundary score; by default {min_window}."),
+    "max_window": (_LENGTH, "The largest window; by default {max_window}."),
+    "min_distance": (
+        _LENGTH,
+        "The least distance between calls of one side; by default {min_distance}.",
+    ),
+    "gamma": ("float, optional", "The least ratio at which one pixel beats another; {gamma}."),
     "ties": ('{"count", "drop"}, optional', "Whether tied pairs of pixels count; they do."),
-    "ignore_diags": ("int, optional", "Diagonals to ignore, from the main one; 1 by default."),
-    "fdr": ("float, optional", "The false discovery rate of the boundaries; 0.05 by default."),
+    "ignore_diags": (
+        "int, optional",
+        "Diagonals to ignore, from the main one; {ignore_diags} by default.",
+    ),
+    "fdr": ("float, optional", "The false discovery rate of the boundaries; {fdr} by default."),
     "min_score": (
         "float, optional",
         "The least score of a domain. By default it follows the scores of each region's domains.",
     ),
-    "min_size": (_LENGTH, "The smallest domain; 40 kb by default."),
-    "max_size": (_LENGTH, "The largest domain; 3 Mb by default."),
-    "seed": ("int, optional", "The seed of the random numbers; 0 by default."),
+    "min_size": (_LENGTH, "The smallest domain; by default {min_size}."),
+    "max_size": (_LENGTH, "The largest domain; by default {max_size}."),
+    "seed": ("int, optional", "The seed of the random numbers; {seed} by default."),
     "resamples": ("int", "Add each call's ``stability``, from this many resampled maps; try 20."),
     "sites": (
         "DataFrame or path, optional",
@@ -72,7 +107,7 @@ _ENTRIES = {
     "depth_weighted": ("bool", "Weight the panel's samples by their read pairs."),
     "panel_radius": (
         _LENGTH,
-        "How near a sample's call must be, and how far a call may move; 25 kb by default.",
+        "How near a sample's call must be, and how far a call may move; by default {panel_radius}.",
     ),
     "rescue": ("bool, optional", "Also test the sites that the panel shares. By default, do."),
     "nproc": (
@@ -107,7 +142,10 @@ _ENTRIES = {
     "vmax": ("float, optional", "The upper colour limit. One limit of a ratio sets both."),
     "cmap": ("str, optional", "A matplotlib colour map; YlOrRd, or RdBu_r for a ratio."),
     "title": ("str, optional", "By default, the region and the bin size."),
-    "force": ("bool", "Allow replacing a contact map, an input, or a panel's samples."),
+    "force": (
+        "bool",
+        "Allow replacing a contact map, an input, a panel's samples, or a file not ours.",
+    ),
 }
 
 
@@ -124,7 +162,7 @@ def shared_parameters(function: Function) -> Function:
         if text and name not in described:
             kind, meaning = _ENTRIES[name]
             entries.append(f"{name} : {kind}")
-            entries.append(textwrap.indent(textwrap.fill(meaning, 92), "    "))
+            entries.append(textwrap.indent(textwrap.fill(meaning.format(**STATED), 92), "    "))
     for name, words in {"shared": "\n".join(entries), **STATED}.items():
         text = text.replace(f"{{{name}}}", words)
     function.__doc__ = text

@@ -13,6 +13,7 @@ from .core.boundaries.rule import BoundaryOptions, BoundaryRule, Contrast
 from .core.boundaries.scorers import SCORERS
 from .core.domains.rule import DomainRule, score_floor
 from .core.tuning import TUNING
+from .defaults import SEED
 from .errors import error_rate, number_in, one_of, require, whole_number
 from .units import Length, format_length, parse_length
 
@@ -33,7 +34,7 @@ _DEFAULT: dict[str, Any] = {
     "max_size": 3_000_000,
     "panel_radius": 25_000,
     "rescue": True,
-    "seed": 0,
+    "seed": SEED,
 }
 _PUBLISHED = _DEFAULT | {"scorer": "ranksum", "min_size": 50_000, "rescue": False}
 PRESETS: dict[str, dict[str, Any]] = {
@@ -56,7 +57,7 @@ _COARSEST_BIN = 250_000
 _MOST_COARSENING = 10  # that is advised at one step
 
 # In bins: the floor of each length's default, and the least that a user may ask for.
-_DEFAULT_FLOOR = {
+DEFAULT_FLOOR = {
     "min_window": 5,
     "max_window": 15,
     "min_distance": 3,
@@ -65,7 +66,7 @@ _DEFAULT_FLOOR = {
     "panel_radius": 2,
 }
 _MOST = dict.fromkeys(["min_window", "max_window", "panel_radius"], 2000) | {"max_size": 20_000}
-_LEAST = dict.fromkeys(_DEFAULT_FLOOR, 2) | {"min_distance": 1, "panel_radius": 1}
+_LEAST = dict.fromkeys(DEFAULT_FLOOR, 2) | {"min_distance": 1, "panel_radius": 1}
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Settings(BoundaryOptions):
     @property
     def near_width(self) -> int:
         """The diagonals on which a map's depth and noise are measured."""
-        return max(NEAR_DISTANCE // self.binsize, _DEFAULT_FLOOR["max_window"])
+        return max(NEAR_DISTANCE // self.binsize, DEFAULT_FLOOR["max_window"])
 
     @property
     def coarsening(self) -> int:
@@ -103,7 +104,7 @@ class Settings(BoundaryOptions):
     def coarse(self) -> "Settings":
         """The same settings on the bins that are scored."""
         factor = self.coarsening
-        lengths: dict[str, Any] = {name: getattr(self, name) // factor for name in _DEFAULT_FLOOR}
+        lengths: dict[str, Any] = {name: getattr(self, name) // factor for name in DEFAULT_FLOOR}
         return replace(self, binsize=self.binsize * factor, **lengths)
 
     @property
@@ -131,7 +132,7 @@ class Settings(BoundaryOptions):
     def in_bp(self) -> dict[str, Any]:
         """The settings as a user would give them."""
         values = {field.name: getattr(self, field.name) for field in fields(Method)}
-        lengths = {name: values[name] * self.binsize for name in _DEFAULT_FLOOR}
+        lengths = {name: values[name] * self.binsize for name in DEFAULT_FLOOR}
         return {"binsize": self.binsize} | values | lengths
 
 
@@ -193,7 +194,7 @@ class Method:
             values["fdr"] = _PAPER_SHALLOW_FDR
 
         scale = _length_scale(chromsizes) if preset == "default" else 1
-        for name, floor in _DEFAULT_FLOOR.items():
+        for name, floor in DEFAULT_FLOOR.items():
             if name in chosen:
                 values[name] = to_bins(name, values[name], binsize, _LEAST[name])
                 if name in _MOST and name != "max_size":  # that one is cut to each region first

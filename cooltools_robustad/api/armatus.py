@@ -58,8 +58,8 @@ def call_multiscale(
     min_size, max_size : int or str, optional
         Bounds on a domain's length. By default, the preset's minimum and no maximum.
     fdr : float, optional
-        Keep the consensus domains with a q-value up to this; 1 keeps all. By default 0.05, but
-        the reference preset keeps all.
+        Keep the consensus domains with a q-value up to this; 1 keeps all. By default
+        {armatus_fdr}, but the reference preset keeps all.
     {shared}
 
     Returns

@@ -3,15 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from .. import defaults
 from ..errors import error_rate, number_in, one_of, require, whole_number
 from ..method import refuse_coarse, to_bins
 from ..units import Length
 from .tuning import TUNING, ArmatusTuning
 
-_IGNORED_DIAGS = {"default": 2, "reference": 0}
-_FDR = {"default": 0.05, "reference": None}
-_MIN_SIZE = 50_000
-_MIN_SIZE_FLOOR = 3
+_IGNORED_DIAGS = {"default": defaults.Armatus.ignore_diags, "reference": 0}
+_FDR = {"default": defaults.Armatus.fdr, "reference": None}
 _REFERENCE_MIN_SIZE = 2
 _MOST_GAMMA = 10
 _MOST_SOLUTIONS = 1000
@@ -73,7 +72,7 @@ class ArmatusMethod:
         elif preset == "reference":
             min_size = _REFERENCE_MIN_SIZE
         else:
-            min_size = max(-(-_MIN_SIZE // binsize), _MIN_SIZE_FLOOR)
+            min_size = max(-(-defaults.Armatus.min_size // binsize), defaults.Armatus.min_size_bins)
             min_size = min(min_size, max_size or min_size)
         require(min_size <= (max_size or min_size), "`min_size` is above `max_size`. Lower it.")
 
@@ -90,7 +89,7 @@ class ArmatusMethod:
             min_size=min_size,
             max_size=max_size,
             fdr=_FDR[preset] if self.fdr is None else error_rate("fdr", self.fdr),
-            seed=whole_number("seed", 0 if self.seed is None else self.seed),
+            seed=whole_number("seed", defaults.SEED if self.seed is None else self.seed),
         )
 
     def _gammas(self, top_k: int) -> tuple[float, ...]:

@@ -47,14 +47,19 @@ from . import console, options, saving
     help="Of each pixel.",
 )
 @click.option(
-    "--ignore-diags", type=int, help="Diagonals to ignore, from the main one.  [default: 2]"
+    "--ignore-diags",
+    type=int,
+    help=options.with_default("Diagonals to ignore, from the main one.", "armatus_ignore_diags"),
 )
-@options.length("--min-size", "Smallest domain.  [default: 50kb, at least 3 bins]")
+@options.length("--min-size", options.with_default("Smallest domain.", "armatus_min_size"))
 @options.length("--max-size", "Largest domain.  [default: no limit]")
 @click.option(
     "--fdr",
     type=float,
-    help="False discovery rate of the consensus; 1 keeps all.  [default: 0.05; 1 for reference]",
+    help=options.with_default(
+        "False discovery rate of the consensus; 1, as in the reference preset, keeps all.",
+        "armatus_fdr",
+    ),
 )
 @options.seed
 def armatus(clr: str, prefix: str, force: bool, **given: Any) -> None:

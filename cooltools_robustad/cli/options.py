@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .. import defaults
+from ..docstrings import STATED
 from ..errors import require
 from ..method import PRESETS, SCORERS, TIES
 
@@ -28,6 +29,11 @@ def group(*decorators: Decorator) -> Decorator:
 def length(name: str, help: str, **kwargs: Any) -> Decorator:
     """An option in bp, which may be written as 50kb or 3Mb."""
     return click.option(name, metavar="LENGTH", type=str, help=help, show_default=True, **kwargs)
+
+
+def with_default(help: str, name: str) -> str:
+    """`help`, and the default of an option that is left open so that a record can fill it."""
+    return f"{help}  [default: {STATED[name]}]"
 
 
 def _log_more(ctx: click.Context, param: click.Parameter, verbose: bool) -> None:
@@ -135,7 +141,7 @@ reading = group(
         help="How the weights apply.  [default: whichever flattens the coverage]",
     ),
 )
-seed = click.option("--seed", type=int, help="Seed of the random numbers.  [default: 0]")
+seed = click.option("--seed", type=int, help=with_default("Seed of the random numbers.", "seed"))
 fixed_seed = click.option(
     "--seed", default=defaults.SEED, show_default=True, help="Seed of the random numbers."
 )
@@ -154,35 +160,39 @@ comparison = group(
         help="Defaults: ours, the paper's or its program's.",
     ),
     click.option(
-        "--gamma", type=float, help="Least ratio at which a pixel beats another.  [default: 1.2]"
+        "--gamma",
+        type=float,
+        help=with_default("Least ratio at which a pixel beats another.", "gamma"),
     ),
     click.option(
-        "--ties", type=click.Choice(TIES), help="Count tied pairs, or drop them.  [default: count]"
+        "--ties",
+        type=click.Choice(TIES),
+        help=with_default("Count tied pairs, or drop them.", "ties"),
     ),
     click.option(
-        "--ignore-diags", type=int, help="Diagonals to ignore, from the main one.  [default: 1]"
+        "--ignore-diags",
+        type=int,
+        help=with_default("Diagonals to ignore, from the main one.", "ignore_diags"),
     ),
 )
 scorer = click.option(
     "--scorer",
     type=click.Choice(list(SCORERS)),
-    help="Boundary score.  [default: combined]",
+    help=with_default("Boundary score.", "scorer"),
 )
 scoring = group(
     scorer,
-    length("--min-window", "Smallest window.  [default: 50kb, at least 5 bins]"),
-    length(
-        "--max-window", "Largest window.  [default: 600kb, or 250kb for ranksum; at least 15 bins]"
-    ),
+    length("--min-window", with_default("Smallest window.", "min_window")),
+    length("--max-window", with_default("Largest window.", "max_window")),
     length(
         "--min-distance",
-        "Least distance between calls of one side.  [default: 25kb, at least 3 bins]",
+        with_default("Least distance between calls of one side.", "min_distance"),
     ),
 )
 boundary_method = group(
     scoring,
     click.option(
-        "--fdr", type=float, help="False discovery rate of the boundaries.  [default: 0.05]"
+        "--fdr", type=float, help=with_default("False discovery rate of the boundaries.", "fdr")
     ),
     seed,
 )
@@ -230,7 +240,7 @@ refinement = group(
     click.option("--depth-weighted", is_flag=True, help="Weight the samples by their read pairs."),
     length(
         "--panel-radius",
-        "Reach of a sample's call, and of a move.  [default: 25kb, at least 2 bins]",
+        with_default("Reach of a sample's call, and of a move.", "panel_radius"),
     ),
 )
 panel = group(
@@ -250,8 +260,8 @@ domain_method = group(
         type=float,
         help="Least score of a domain.  [default: follows the map's own scores]",
     ),
-    length("--min-size", "Smallest domain.  [default: 40kb, at least 3 bins]"),
-    length("--max-size", "Largest domain.  [default: 3Mb, at least 30 bins]"),
+    length("--min-size", with_default("Smallest domain.", "min_size")),
+    length("--max-size", with_default("Largest domain.", "max_size")),
 )
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from .. import defaults
-from ..docstrings import STATED
 from . import console, options
 
 
@@ -25,8 +24,9 @@ from . import console, options
 )
 @options.length(
     "--flank",
-    "Reach to each side of a boundary. With domains, pile up their ends.  "
-    f"[default: {STATED['pileup_flank']}]",
+    options.with_default(
+        "Reach to each side of a boundary. With domains, pile up their ends.", "pileup_flank"
+    ),
 )
 @options.columns
 @options.view

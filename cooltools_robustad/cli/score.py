@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from ..docstrings import STATED
 from ..errors import require
 from . import analysis, options
 
@@ -26,7 +25,7 @@ from . import analysis, options
 @options.reading
 @options.run_anywhere
 @options.comparison
-@options.length("--max-size", f"Largest domain to score.  [default: {STATED['max_scored']}]")
+@options.length("--max-size", options.with_default("Largest domain to score.", "max_scored"))
 def score(clr: str, domains: str, by_distance: bool, **given: Any) -> None:
     """Score any caller's domains, one row per input row."""
     from ..api.score import contact_frequency, score_domains
