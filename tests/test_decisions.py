@@ -16,6 +16,7 @@ from maps import blocks_cooler, intervals_table, write_cooler
 import cooltools_robustad as robustad
 from cooltools_robustad.evidence.overlaps import motif_pairs
 from cooltools_robustad.io.staging import staged
+from cooltools_robustad.record import RunRecord
 from cooltools_robustad.runs import limits
 
 pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
@@ -178,3 +179,53 @@ def test_a_domain_with_one_histone_mark_alone_is_tested():
     ratios = np.ones(10 * len(SITES))
     ratios[25:65] = 0
     assert histone_marks(ratios).mark[4] == "H3K36me3"
+
+
+@pytest.mark.parametrize(("spare_bins", "is_called"), [(0, True), (-1, False)])
+def test_armatus_takes_a_region_with_just_enough_windows(clr, spare_bins, is_called):
+    view = [("chr1", 0, (100 + 5 - 1 + spare_bins) * clr.binsize)]
+    _, ensemble = robustad.call_multiscale(
+        clr, view, gamma=0.2, min_samples=100, min_size=5 * clr.binsize
+    )
+    assert bool(RunRecord.of(ensemble).regions) == is_called
+
+
+def test_a_view_with_an_empty_region_is_refused(clr):
+    view = intervals_table((0, 300), (400, 400), chrom="chr1", unit=10_000)
+    with pytest.raises(robustad.InputError, match="empty region"):
+        robustad.call_boundaries(clr, view)
+
+
+def test_a_far_coarser_stored_resolution_is_not_preferred(tmp_path):
+    fine, _ = robustad.simulate(tmp_path / "fine.cool", "c:4Mb", resolution="5kb", depth="100M")
+    path = f"{tmp_path}/map.mcool"
+    cooler.fileops.cp(fine.filename, f"{path}::/resolutions/5000")
+    cooler.coarsen_cooler(fine.filename, f"{path}::/resolutions/100000", 20, chunksize=10**7)
+    assert 5000 < robustad.call_boundaries(path).end[0] <= 25_000
+
+
+def test_a_wide_boundary_lies_at_its_middle(tmp_path):
+    path = blocks_cooler(tmp_path / "map.cool", EDGES, 0)
+    wide = intervals_table(*((edge - 3, edge + 3) for edge in EDGES), chrom="c", unit=10_000)
+    starts = robustad.call_domains(path, wide).start
+    assert starts.isin(SITES.start).sum() > 0.8 * len(SITES)
+
+
+def test_a_moved_call_takes_its_strength_along(calls, tmp_path):
+    boundaries = calls[0]
+    moved = boundaries.copy()
+    moved.attrs.clear()
+    for column in moved.filter(regex="left|right"):
+        moved[column] = np.roll(moved[column], 1)
+    panel = robustad.build_panel({"moved": moved}, tmp_path / "panel.h5", scorer="combined")
+    refined = robustad.refine_boundaries(boundaries, panel)
+    assert (refined.left_shift.abs() > 0).any()
+    before, after = (own.left_strength[own.is_left_boundary] for own in (boundaries, refined))
+    assert set(after.dropna()) <= set(before) and after.count() > 0.9 * before.count()
+
+
+@pytest.mark.parametrize(("given", "recorded"), [(None, "hg38"), ("T2T", "T2T")])
+def test_a_given_assembly_goes_before_the_name_of_a_pickle(tmp_path, given, recorded):
+    source = tmp_path / "hg38_5kb.pkl"
+    source.write_bytes(pickle.dumps({"resol": 5000, "data": {"s": {"c": np.zeros((50, 4))}}}))
+    assert robustad.import_panel(source, tmp_path / "p.h5", given).layout.assembly == recorded
