@@ -319,7 +319,10 @@ OWN = {
     "diff_tads": {"columns": Try(INNER, sites=the("domains")), "seed": Try(1, fdr=0.6)},
     "draw_domains": {"linestyle": Try(":"), "name": Try("Mine", color="black")},
     "draw_log_ratio": {"vmin": Try(-0.1)},
-    "draw_map": {"mirror": Try(the("other_map"))},
+    "draw_map": {
+        "mirror": Try(the("other_map")),
+        "view_df": Try("chr2", refusal("no region"), expected=the("expected")),
+    },
     "draw_scores": {"side": Try("left")},
     "export_domains": {
         "boundaries": Try(the("boundaries"), format="pygenometracks"),
