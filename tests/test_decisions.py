@@ -15,7 +15,7 @@ from maps import blocks_cooler, intervals_table, write_cooler
 
 import cooltools_robustad as robustad
 from cooltools_robustad.evidence.overlaps import motif_pairs
-from cooltools_robustad.io.staging import staged
+from cooltools_robustad.io.staging import Unnamed, staged
 from cooltools_robustad.record import RunRecord
 from cooltools_robustad.runs import limits
 
@@ -131,7 +131,11 @@ def test_an_empty_file_holds_no_map(tmp_path):
 def test_an_obsolete_file_goes_unless_it_is_an_input(tmp_path, is_input):
     old = tmp_path / "old.bed"
     old.write_text("c\t0\t1\n")
-    with staged(tmp_path / "new.bed", inputs=[old] if is_input else [], obsolete=[old]) as (path,):
+    with staged(
+        tmp_path / "new.bed",
+        inputs=[old] if is_input else [],
+        obsolete=[Unnamed(old, lambda _: True)],
+    ) as (path,):
         path.touch()
     assert old.exists() == is_input
 

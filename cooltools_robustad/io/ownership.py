@@ -31,6 +31,7 @@ _STARTS = {
 _EXPORTED = (
     r"#chr1\tx1\tx2\tchr2\ty1\ty2\tname\tscore\tstrand1\tstrand2\tcolor\tlevel"
     rf"|{_PLACE}\t{_PLACE}\t.*\t\.\t\.\t\d+,\d+,\d+\t\d"
+    rf"|{_PLACE}\t\S+\t\d+\t\.\t\d+\t\d+\t\d+,\d+,\d+\n"
     r"|\[x-axis\]\nwhere = top\n\n\[(map|domains)\]\n"
 )
 _OUR_BIGBED = 'table domains "Domains, coloured by'
