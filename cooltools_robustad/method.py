@@ -44,17 +44,10 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 _PAPER_SHALLOW_DEPTH = 300e6  # below it, the paper relaxes its FDR
 _PAPER_SHALLOW_FDR = 0.1
-# With fewer contacts per bin within that distance, many domains are missed.
-ENOUGH_READS = 250
-NEAR_DISTANCE = 600_000
-# At this many near contacts per bp (250M pairs on a human genome), this bin size does best.
-_USUAL_DENSITY = 0.06
-_USUAL_BINSIZE = 4500
-_FINEST_USEFUL_BINSIZE = 4000
+NEAR_DISTANCE = 600_000  # within which a map's depth and noise are measured
 _SHORT_CHROMOSOME = 2_000_000
 _SMALL_GENOME = 100_000_000
 _COARSEST_BIN = 250_000
-_MOST_COARSENING = 10  # that is advised at one step
 
 # In bins: the floor of each length's default, and the least that a user may ask for.
 DEFAULT_FLOOR = {
@@ -73,7 +66,6 @@ _LEAST = dict.fromkeys(DEFAULT_FLOOR, 2) | {"min_distance": 1, "panel_radius": 1
 class Settings(BoundaryOptions):
     """Resolved settings, with lengths in bins. Those that scorers read are inherited."""
 
-    preset: str
     ignore_diags: int
     min_score: float | None
     min_size: int
@@ -115,19 +107,20 @@ class Settings(BoundaryOptions):
     @property
     def strength_rule(self) -> Contrast:
         """The pixels that a boundary's strength compares."""
-        block = self.boundary_rule.block
-        return block._replace(crossing=block.inside)
+        return self.boundary_rule.strength
 
     def domain_rule(self, typical_score: Callable[[], float], n_bins: int) -> DomainRule:
         """What the kernels need to pair the boundaries in a region of `n_bins`.
 
         `typical_score` gives the median score of its simplest domains.
         """
-        min_score = self.min_score
-        if min_score is None:
-            min_score = score_floor(typical_score(), self.tuning)
+        typical = 0.0 if self.is_published and self.min_score is not None else typical_score()
+        min_score = score_floor(typical, self.tuning) if self.min_score is None else self.min_score
         rule = DomainRule(self.min_size, min(self.max_size, n_bins), min_score)
-        return rule.without_ladders(self.tuning) if self.preset == "default" else rule
+        if self.is_published:
+            return rule
+        cut_score = max(self.tuning.cut_share * typical, min_score)
+        return rule.without_ladders(self.tuning)._replace(cut_score=cut_score)
 
     def in_bp(self) -> dict[str, Any]:
         """The settings as a user would give them."""
@@ -193,7 +186,7 @@ class Method:
         if preset == "paper" and "fdr" not in chosen and depth and depth() < _PAPER_SHALLOW_DEPTH:
             values["fdr"] = _PAPER_SHALLOW_FDR
 
-        scale = _length_scale(chromsizes) if preset == "default" else 1
+        scale = length_scale(chromsizes) if preset == "default" else 1
         for name, floor in DEFAULT_FLOOR.items():
             if name in chosen:
                 values[name] = to_bins(name, values[name], binsize, _LEAST[name])
@@ -227,7 +220,7 @@ def check_limit(keyword: str, n_bins: int, binsize: int) -> None:
     )
 
 
-def _length_scale(chromsizes: Collection[int]) -> float:
+def length_scale(chromsizes: Collection[int]) -> float:
     """1, or less for a genome like yeast's, whose chromosomes are no longer than our windows.
 
     It is the square of the median base's chromosome length over 2 Mb: a fifth, for budding yeast.
@@ -241,21 +234,6 @@ def _length_scale(chromsizes: Collection[int]) -> float:
         if 2 * covered >= total:
             break
     return min(length / _SHORT_CHROMOSOME, 1.0) ** 2
-
-
-def supported_binsize(reads_per_bp: float, chromsizes: Collection[int]) -> float:
-    """The finest bin size that pays at a density of near contacts.
-
-    It keeps the reads per pixel constant, which tracks the best F1 on simulated maps.
-    """
-    binsize = _USUAL_BINSIZE * math.sqrt(_USUAL_DENSITY / max(reads_per_bp, 1e-12))
-    return max(binsize, _FINEST_USEFUL_BINSIZE * _length_scale(chromsizes))
-
-
-def coarser_binsize(binsize: int, coverage: float, chromsizes: Collection[int]) -> int:
-    """The multiple of `binsize` to advise for a map with `coverage` near contacts per bin."""
-    supported = supported_binsize(coverage / binsize, chromsizes)
-    return binsize * min(max(math.ceil(supported / binsize), 2), _MOST_COARSENING)
 
 
 def _put_in_order(

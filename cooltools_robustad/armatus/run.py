@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..calling.tables import named_intervals
-from ..core.band import Band, Pixels
+from ..core.band import Pixels
 from ..errors import require, warn
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.maps.region_map import NO_READS, RegionMap, WeightChoice
@@ -104,15 +104,15 @@ def _check_size(n_bins: int, settings: ArmatusSettings) -> None:
 
 def _call_region(part: RegionMap, settings: ArmatusSettings) -> _RegionResult:
     width = min(settings.max_size or part.region.n_bins, part.region.n_bins)
-    pixels, weights, choice = part.read(width)[:3]
-    found = _ensemble(pixels, weights, width, settings)
+    reading = part.read(width)
+    found = _ensemble(reading.pixels, reading.weights, width, settings)
     start, end, persistence = consensus_of(found)
 
     reach = min(settings.ignore_diags + settings.tuning.reach_bins, width)
-    diagonals = Band.from_pixels(pixels, weights, reach, settings.ignore_diags).dense(reach)
+    band, choice = part.as_band(reading, reach, settings.ignore_diags)
     call_decoy = partial(_call_decoy, width=reach, settings=settings)
     rng = part.region.rng(settings.seed)
-    qvalue = significance.domain_qvalues(diagonals, start, end, call_decoy, rng, settings.tuning)
+    qvalue = significance.domain_qvalues(band, start, end, call_decoy, rng, settings.tuning)
     kept = qvalue <= (settings.fdr or 1)
     return _RegionResult(found, start[kept], end[kept], persistence[kept], qvalue[kept], choice)
 

@@ -8,24 +8,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.band import Pixels
-from ..core.decoy import qvalues
+from ..core.band import Band, Pixels
+from ..core.decoy import qvalues, scrambler
 from ..core.jit import kernel, u
 from .tuning import ArmatusTuning
 
 
 def domain_qvalues(
-    diagonals: np.ndarray,
+    band: Band,
     start: np.ndarray,
     end: np.ndarray,
     call: Callable[[Pixels], tuple[np.ndarray, np.ndarray]],
     rng: np.random.Generator,
     tuning: ArmatusTuning,
 ) -> np.ndarray:
-    """The q-value of each domain. `call` finds the starts and ends of a decoy's domains.
-
-    `diagonals` is like `Band.dense`: ``[k, i]`` is pixel (i, i + k), or NaN if that is missing.
-    """
+    """The q-value of each domain. `call` finds the starts and ends of a decoy's domains."""
+    diagonals = band.dense(band.width)
     pools = [diagonal[~np.isnan(diagonal)] for diagonal in diagonals]
     n_valid = max(map(len, pools))
     if len(start) == 0 or n_valid == 0:
@@ -34,7 +32,9 @@ def domain_qvalues(
     variances = np.array([pool.var(dtype=float) if len(pool) else 0.0 for pool in pools])
 
     n_bins = max(min(tuning.most_copies * n_valid, tuning.most_decoy_bins), len(diagonals))
-    decoy = _draw(pools, n_bins, rng)
+    decoy = (
+        _shuffled(band, diagonals, means, n_bins, rng) if band.blur else _draw(pools, n_bins, rng)
+    )
     decoy_start, decoy_end = call(_as_pixels(decoy))
     scores = edge_scores(diagonals, means, variances, start, end, tuning.balancing_error)
     decoy_scores = edge_scores(
@@ -51,6 +51,23 @@ def _draw(pools: list[np.ndarray], n_bins: int, rng: np.random.Generator) -> np.
     for k, pool in enumerate(pools):
         if len(pool):
             decoy[k, : n_bins - k] = rng.choice(pool, n_bins - k)
+    return decoy
+
+
+def _shuffled(
+    band: Band, diagonals: np.ndarray, means: np.ndarray, n_bins: int, rng: np.random.Generator
+) -> np.ndarray:
+    """The same for a smooth map: decoys of its valid rows, end to end."""
+    scramble = scrambler(band, band.width, rng)
+    copies = []
+    for _ in range(-(-n_bins // band.valid.sum())):
+        copy = diagonals.copy()
+        scramble(copy[None])
+        copies.append(copy[:, band.valid])
+    decoy = np.hstack(copies)[:, :n_bins]
+    for k in range(band.ignore_diags, len(decoy)):
+        decoy[k] = np.nan_to_num(decoy[k], nan=means[k])
+        decoy[k, n_bins - k :] = np.nan
     return decoy
 
 

@@ -50,7 +50,7 @@ def pair_table(clr: MapLike, source: Table, request: Request, *, columns: Column
     calls = {
         region: {"left": np.unique(first), "right": np.unique(last)}
         for region, (_, first), (_, last) in zip(run.regions, left, right)
-        if len(first) and len(last)
+        if len(first) or len(last)
     }
     method = request.method
     if calls and record is None and not (method.scorer or method.preset):

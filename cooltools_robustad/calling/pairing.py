@@ -9,6 +9,7 @@ from ..core.band import Band
 from ..core.boundaries.detection import DECIMALS
 from ..core.boundaries.fine_bins import coarse_ends
 from ..core.coarsening import coarsened
+from ..core.domains import cuts
 from ..core.domains.given import typical_score
 from ..core.domains.nesting import Domains, nested_domains, ordered_ends, table_bytes
 from ..core.domains.tallies import Tallies
@@ -24,12 +25,33 @@ def pair_boundaries(
     band: Band, left: np.ndarray, right: np.ndarray, settings: Settings, threads: int = 1
 ) -> Domains:
     """The nested domains between the given first and last bins, and the region's two ends."""
-    starts, stops = _with_cuts(band, left, right + 1, settings)
+    starts = left
+    stops = right + 1
+    if not settings.is_published:
+        starts, stops = cuts.with_cuts(band, starts, stops, settings.min_distance)
     if not (len(starts) and len(stops)):
         return NO_DOMAINS
     edges, is_right = ordered_ends(starts, stops)
     is_cut = ~np.where(is_right, np.isin(edges, right + 1), np.isin(edges, left))
+    found = _nest_on_scored_bins(band, edges, is_right, is_cut, settings, threads)
 
+    is_kept = np.ones(len(found.start), bool)
+    lacks_left = ~np.isin(found.start, left)
+    lacks_right = found.is_cut & ~lacks_left
+    rule = settings.boundary_rule
+    is_kept[lacks_right] = cuts.is_real(band, found.start[lacks_right], 0, rule)
+    is_kept[lacks_left] = cuts.is_real(band, found.end[lacks_left] - 1, 1, rule)
+    return found.subset(is_kept)
+
+
+def _nest_on_scored_bins(
+    band: Band,
+    edges: np.ndarray,
+    is_right: np.ndarray,
+    is_cut: np.ndarray,
+    settings: Settings,
+    threads: int,
+) -> Domains:
     factor = settings.coarsening
     on_grid = coarse_ends(edges, is_right, factor)
     is_crowded = abs(on_grid * factor - edges).max() > settings.tuning.most_crowding_bins * factor
@@ -40,21 +62,7 @@ def pair_boundaries(
     start = edges[~is_right][np.searchsorted(on_grid[~is_right], found.start)]
     end = edges[is_right][np.searchsorted(on_grid[is_right], found.end)]
     fits = (end - start >= settings.min_size) & (end - start <= settings.max_size)
-    return Domains(*(column[fits] for column in found._replace(start=start, end=end)))
-
-
-def _with_cuts(
-    band: Band, starts: np.ndarray, stops: np.ndarray, settings: Settings
-) -> tuple[np.ndarray, np.ndarray]:
-    """Add the edges at which the region's data begin and end, where a domain may be cut off."""
-    bins = np.flatnonzero(band.valid)
-    if settings.is_published or not len(bins):
-        return starts, stops
-    first = bins[0]
-    last = bins[-1] + 1
-    has_first = len(stops) > 0 and not (starts < first + settings.min_distance).any()
-    has_last = len(starts) > 0 and not (stops > last - settings.min_distance).any()
-    return np.r_[first, starts] if has_first else starts, np.r_[stops, last] if has_last else stops
+    return found._replace(start=start, end=end).subset(fits)
 
 
 def _nest(

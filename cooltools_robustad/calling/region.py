@@ -1,33 +1,27 @@
 """One region's trip: pixels, band, scores, peaks, panel, nested domains. It runs in a worker."""
 
-import math
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.band import Band
 from ..core.boundaries.detection import DECIMALS, Boundaries, Null, best_edges, find_boundaries
-from ..core.boundaries.fine_bins import coarse_ends
 from ..core.boundaries.refinement import PanelTracks, Refinement, refine, rescue
-from ..core.coarsening import coarsened
 from ..core.dispersion import own_dispersion
-from ..core.domains.given import typical_score
-from ..core.domains.nesting import Domains, nested_domains, ordered_ends, table_bytes
-from ..core.domains.tallies import Tallies
+from ..core.domains.nesting import Domains
 from ..core.strength import Strength, boundary_strength, domain_strength
 from ..core.threads import together
-from ..core.weights.coverage import typical_coverage
+from ..core.weights.stretches import typical_coverage
 from ..genome import Region
 from ..io.maps.region_map import NO_READS, RegionMap, WeightChoice
-from ..method import NEAR_DISTANCE, Settings
-from ..runs.limits import check_memory
+from ..io.maps.resolution import density_of, near_width
+from ..method import Settings
 from ..runs.outcomes import NO_WEIGHTS
 from ..runs.panel_selection import PanelSelection
 from ..units import format_length
+from .pairing import NO_DOMAINS, pair_boundaries
 from .resampling import boundaries_held, domains_held, resampled
 
-NO_DOMAINS = Domains(np.empty(0, int), np.empty(0, int), np.empty(0), np.empty(0))
 NO_STRENGTHS = np.empty((2, 0))
 
 
@@ -55,6 +49,7 @@ class RegionCalls(NamedTuple):
     boundary_strength: np.ndarray = NO_STRENGTHS
     domain_strength: np.ndarray = NO_STRENGTHS
     coverage: float = 0.0  # a typical bin's near contacts
+    density: float = 0.0  # see `density_of`
 
     @property
     def n_bins(self) -> int:
@@ -110,12 +105,13 @@ def call_region(
         lambda: _domain_strength(band, calls.domains),
         lambda: _call_strength(band, calls, settings),
         lambda: own_dispersion(band, settings.near_width),
-        lambda: band.reads_per_bin(max(NEAR_DISTANCE // settings.binsize, 2)),
+        lambda: band.reads_per_bin(near_width(settings.binsize)),
     ]
     of_domains, of_calls, dispersion, near_reads = together(steps, part.threads)
     return calls._replace(
         choice=choice,
         coverage=typical_coverage(near_reads),
+        density=density_of(band, settings.binsize, near_reads),
         stability=stability,
         boundary_strength=_with_errors(of_calls, dispersion),
         domain_strength=_with_errors(of_domains, dispersion),
@@ -174,6 +170,9 @@ class BandCaller(NamedTuple):
         self, band: Band, calls: RegionCalls, null: Null | None, resamples: int
     ) -> Stability:
         """The resamples share the map's decoys."""
+        if band.blur:  # it has no reads to draw again
+            unknown = np.full(len(calls.domains.start), np.nan)
+            return Stability.none(band.n_bins)._replace(domains=unknown)
         boundaries = np.zeros(calls.boundaries.called.shape)
         domains = np.zeros(len(calls.domains.start))
         for _ in range(resamples):
@@ -200,36 +199,3 @@ def pair_region(
     domains = pair_boundaries(band, left, right, settings, part.threads)
     dispersion = own_dispersion(band, settings.near_width)
     return domains, _with_errors(_domain_strength(band, domains), dispersion), choice
-
-
-def pair_boundaries(
-    band: Band, left: np.ndarray, right: np.ndarray, settings: Settings, threads: int = 1
-) -> Domains:
-    """The nested domains between the given first and last bins."""
-    if not (len(left) and len(right)):
-        return NO_DOMAINS
-    edges, is_right = ordered_ends(left, right + 1)
-    factor = settings.coarsening
-    on_grid = coarse_ends(edges, is_right, factor)
-    is_crowded = abs(on_grid * factor - edges).max() > settings.tuning.most_crowding_bins * factor
-    if factor == 1 or is_crowded or on_grid[-1] > math.ceil(band.n_bins / factor):
-        return _nest(band, edges, is_right, settings, threads)
-    coarse = settings.coarse
-    found = _nest(coarsened(band, factor, coarse.max_size), on_grid, is_right, coarse, threads)
-    start = edges[~is_right][np.searchsorted(on_grid[~is_right], found.start)]
-    end = edges[is_right][np.searchsorted(on_grid[is_right], found.end)]
-    fits = (end - start >= settings.min_size) & (end - start <= settings.max_size)
-    return Domains(start[fits], end[fits], found.score[fits], found.unmasked_score[fits])
-
-
-def _nest(
-    band: Band, edges: np.ndarray, is_right: np.ndarray, settings: Settings, threads: int
-) -> Domains:
-    max_size = min(settings.max_size, band.n_bins)
-    check_memory(table_bytes(edges, max_size), "`max_size` or the number of boundaries")
-    tallies = Tallies(band, edges, is_right, settings.gamma, settings.drop_ties)
-    typical = partial(typical_score, tallies, settings.min_size, max_size)
-    found = nested_domains(tallies, settings.domain_rule(typical, band.n_bins), threads)
-    return found._replace(
-        score=found.score.round(DECIMALS), unmasked_score=found.unmasked_score.round(DECIMALS)
-    )

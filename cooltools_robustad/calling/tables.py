@@ -134,6 +134,7 @@ def domains_table(
         is_primary=primary_set(level, parent, unmasked, length),
         strength=strength,
         strength_se=error,
+        is_cut=np.concatenate([np.empty(0, bool), *(own.is_cut for own in found)]),
     )
 
 

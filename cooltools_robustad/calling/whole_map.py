@@ -10,8 +10,9 @@ from ..core.boundaries.refinement import Refinement
 from ..errors import warn, whole_number
 from ..genome import Region
 from ..io.maps.contact_map import MapLike
+from ..io.maps.region_map import NO_READS
+from ..io.maps.resolution import NONE_SERVES
 from ..io.tables.bins import SIDES
-from ..method import ENOUGH_READS, NEAR_DISTANCE, coarser_binsize
 from ..runs.limits import check_run
 from ..runs.outcomes import report_weights, skipped
 from ..runs.panel_selection import PanelOptions, check_fit
@@ -42,7 +43,7 @@ def call_map(
     selection = None
     if panel is not None:
         check_fit(panel, run.contacts.uri, run.settings.in_bp(), [r.chrom for r in regions])
-        selection = panel_options.select(panel, run.contacts.pairs)
+        selection = panel_options.select(panel, run.contacts.pairs, [r.chrom for r in regions])
 
     compile_kernels()
     shared = {
@@ -96,24 +97,30 @@ def _not_read(region: Region, run: Run) -> RegionCalls:
 
 def _advise_on_depth(run: Run, results: list[RegionCalls]) -> None:
     """Warn if nothing was called, or if the bins are too fine for the map's depth."""
-    binsize = run.settings.binsize
+    settings = run.settings
     called = [own for own in results if not own.skip_reason]
-    sizes = [own.n_bins for own in called]
-    coverage = np.median(np.repeat([own.coverage for own in called], sizes)) if called else 0
-    coarser = coarser_binsize(binsize, coverage, run.genome.chromsizes.values())
-    advice = f"try a coarser `resolution` such as {format_length(coarser)}"
+    sentences = []
     if not any(own.boundaries.called.any() for own in called):
         candidates = sum(int(np.isfinite(own.boundaries.qvalues).sum()) for own in called)
-        warn(
-            f"None of {candidates} candidate boundaries passed `fdr` {run.settings.fdr}. "
-            f"If the map is too sparse for {format_length(binsize)} bins, {advice}."
+        sentences.append(f"None of {candidates} candidate boundaries passed `fdr` {settings.fdr}.")
+
+    sizes = [own.n_bins for own in called]
+    density = np.median(np.repeat([own.density for own in called], sizes)) if called else 0
+    was_read = any(own.choice and own.choice.used != NO_READS for own in results)
+    is_smooth = any(own.choice and own.choice.is_smooth for own in called)
+    advice = None
+    if was_read and not is_smooth and not run.contacts.is_auto:
+        advice = run.contacts.advice(density, settings.coarse.binsize)
+    if advice is not None and advice.serves:
+        size = format_length(advice.binsize).replace(" ", "")  # as it is typed
+        sentences.append(
+            f"The map is too shallow for {format_length(settings.binsize)} bins, so many domains "
+            f"will be missed. Use `resolution` {size}, or add a `panel`."
         )
-    elif coverage < ENOUGH_READS and not run.contacts.is_auto:
-        warn(
-            f"The map is shallow for {format_length(binsize)} bins: each has {coverage:.0f} "
-            f"contacts within {format_length(NEAR_DISTANCE)}, and {ENOUGH_READS} are needed. "
-            f"Many domains will be missed; {advice}, or add a `panel`."
-        )
+    elif advice is not None:
+        sentences.append(f"The map is so shallow that {NONE_SERVES}.")
+    if sentences:
+        warn(" ".join(sentences))
 
 
 def _facts(region: Region, result: RegionCalls) -> dict[str, Any]:

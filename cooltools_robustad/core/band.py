@@ -9,6 +9,9 @@ from .jit import kernel, u
 
 _ONE_READ_QUANTILE = 0.02
 _SAMPLED_PIXELS = 100_000
+_RISE_DIAGONALS = 60
+_RISE_PIXELS = 100
+_CLEAR_RISE = 1.2  # observed over expected is level, and a polymer's distances rise by 1.6 or more
 
 
 class Pixels(NamedTuple):
@@ -33,6 +36,7 @@ class Band:
     weights: np.ndarray  # float64, multiplicative
     ignore_diags: int
     holes: "Band | None" = None  # the pixels that the file gives as NaN
+    blur: float = 0.0  # in bins, if its noise was smoothed; see `smoothness`
 
     @classmethod
     def from_pixels(
@@ -88,6 +92,23 @@ class Band:
         starts = np.searchsorted(kept, self.starts)
         return replace(self, starts=starts, rows=self.rows[kept], counts=self.counts[kept])
 
+    def piece(self, low: int, high: int, width: int) -> "Band":
+        """Bins `low` to `high`, on their first `width` diagonals."""
+        kept = []
+        for k in range(min(width, self.width, high - low)):
+            rows = self.rows[self.starts[k] : self.starts[k + 1]]
+            first, stop = self.starts[k] + np.searchsorted(rows, np.array([low, high - k], "i4"))
+            kept.append(np.arange(first, stop))
+        places = np.concatenate(kept)
+        return replace(
+            self,
+            starts=np.cumsum([0, *map(len, kept)]),
+            rows=self.rows[places] - np.int32(low),
+            counts=self.counts[places],
+            weights=self.weights[low:high],
+            holes=self.holes and self.holes.piece(low, high, width),
+        )
+
     @property
     def n_bins(self) -> int:
         """Length of the region."""
@@ -126,6 +147,11 @@ class Band:
         n_valid = self.n_valid()
         return np.diff(before[self.starts]) / np.where(n_valid > 0, n_valid, np.nan)
 
+    def diagonal_sums(self, width: int) -> np.ndarray:
+        """The total count of each of the first `width` diagonals."""
+        runs = zip(self.starts[:width], self.starts[1:])
+        return np.array([self.counts[low:high].sum() for low, high in runs], float)
+
     def reads_per_bin(self, width: int) -> np.ndarray:
         """Each bin's contacts on the first `width` diagonals."""
         reads = np.zeros(self.n_bins)
@@ -145,19 +171,35 @@ class Band:
         _balance(self.starts, self.rows, self.counts, self.weights, values)
         return values
 
-    def dense(self, width: int, balance: bool = True) -> np.ndarray:
+    def dense(self, width: int) -> np.ndarray:
         """Array whose ``[k, i]`` is pixel (i, i + k), NaN where it is missing or off the map."""
         out = np.empty((width, self.n_bins), np.float32)
-        self.fill(out, balance)
+        self.fill(out)
         return out
 
-    def fill(self, out: np.ndarray, balance: bool) -> None:
+    def fill(self, out: np.ndarray) -> None:
         """Write `dense` into `out`."""
         out.fill(np.nan)
-        weights = self.weights if balance else np.where(self.valid, 1.0, np.nan)
-        _fill_zeros(weights, self.ignore_diags, out[: self.width])
+        _fill_zeros(self.weights, self.ignore_diags, out[: self.width])
         for band in filter(None, (self, self.holes)):
-            _fill_stored(band.starts, band.rows, band.counts, weights, out[: self.width])
+            _fill_stored(band.starts, band.rows, band.counts, self.weights, out[: self.width])
+
+
+def rises_with_distance(pixels: Pixels, width: int) -> bool:
+    """Whether a map's far pixels are clearly larger than its near ones, as distances are."""
+    n_bins = len(pixels.starts) - 1
+    step = min(width, n_bins, _RISE_DIAGONALS) // 4
+    if step < 2:
+        return False
+    diagonals = pixels.diagonals[:_SAMPLED_PIXELS]
+    counts = np.nan_to_num(pixels.counts[:_SAMPLED_PIXELS])
+    n_rows = min(int(np.searchsorted(pixels.starts, _SAMPLED_PIXELS)), n_bins)
+    n_pixels = np.minimum(n_bins - np.arange(3 * step + 1), n_rows)
+    is_near = (diagonals >= 1) & (diagonals <= step)
+    is_far = (diagonals > 2 * step) & (diagonals <= 3 * step)
+    near = counts[is_near].sum(dtype=float) / n_pixels[1 : step + 1].sum()
+    far = counts[is_far].sum(dtype=float) / n_pixels[2 * step + 1 :].sum()
+    return bool(is_far.sum() >= _RISE_PIXELS and far > _CLEAR_RISE * near > 0)
 
 
 def valid_pairs(valid: np.ndarray, width: int) -> np.ndarray:

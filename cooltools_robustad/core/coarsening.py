@@ -1,5 +1,8 @@
 """A band on coarser bins."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from .band import Band
@@ -27,7 +30,8 @@ def coarsened(band: Band, factor: int, width: int) -> Band:
     visibility = np.bincount(coarse_bin, np.nan_to_num(1 / band.weights), n_bins)
     weights = 1 / np.where(visibility > 0, visibility, np.nan)
     ignore_diags = -(-(band.ignore_diags - 1) // factor) + 1  # any that lost a pixel
-    return Band.from_dense(counts, weights, ignore_diags)
+    blur = math.hypot(1, band.blur / factor) if band.blur else 0.0  # a bin's own width is the least
+    return replace(Band.from_dense(counts, weights, ignore_diags), blur=blur)
 
 
 @kernel

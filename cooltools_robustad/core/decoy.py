@@ -1,11 +1,16 @@
 """Decoy maps, and the false discovery rates that they estimate."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from .band import Band
 from .jit import kernel, u
+from .smoothness import SmoothShuffle
 
+Scramble = Callable[[np.ndarray], None]
 # Knuth's 64-bit linear congruential generator, from MMIX. Only its high half is random enough.
 _LCG_MULTIPLIER = np.uint64(6364136223846793005)
 _LCG_INCREMENT = np.uint64(1442695040888963407)
@@ -16,6 +21,13 @@ def shuffles_for(n_scored: int, decoy_bins: int, most: int) -> int:
     """How many shuffles a region needs: a short one yields few decoy peaks, so it gets more."""
     scores_per_shuffle = max(2 * n_scored, 1)
     return min(math.ceil(decoy_bins / scores_per_shuffle), most)
+
+
+def scrambler(band: Band, width: int, rng: np.random.Generator) -> Scramble:
+    """What turns dense layers of `band` into a decoy: the same decay and noise, with no domains."""
+    if band.blur:
+        return SmoothShuffle(band, width, rng)
+    return partial(shuffle_diagonals, rng=rng)
 
 
 def shuffle_diagonals(layers: np.ndarray, rng: np.random.Generator) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from .band import Band
 from .jit import kernel, u
+from .smoothness import smooth_dispersion
 
 _SAMPLED_DIAGONALS = 12
 
@@ -16,8 +17,10 @@ def own_dispersion(band: Band, width: int) -> float:
     """From neighbours along the first `width` diagonals.
 
     Their true difference adds a term that grows with the count, so the estimates of several
-    diagonals are extended to a count of zero.
+    diagonals are extended to a count of zero. Neighbours in a smooth map share their noise.
     """
+    if band.blur:
+        return smooth_dispersion(band)
     visibility = np.nan_to_num(1 / band.weights)
     first = max(band.ignore_diags, 2)
     farthest = max(min(width, band.width, band.n_bins // 2) - 1, first)

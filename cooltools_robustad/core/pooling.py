@@ -46,7 +46,8 @@ def _merged(a: Band, b: Band, scale: float) -> Band:
     rows = np.empty(len(a.rows) + len(b.rows), np.int32)
     counts = np.empty(len(rows), np.float32)
     _merge(a.starts, a.rows, a.counts, b.starts, b.rows, b.counts, scale, starts, rows, counts)
-    total = Band(starts, rows[: starts[-1]], counts[: starts[-1]], a.weights, a.ignore_diags)
+    pixels = starts, rows[: starts[-1]], counts[: starts[-1]]
+    total = Band(*pixels, a.weights, a.ignore_diags, blur=max(a.blur, b.blur))
     for holes in filter(None, (a.holes, b.holes)):
         total = _merged(total, holes, 1)  # a hole's count is NaN
     return total.without_holes() if a.holes or b.holes else total

@@ -72,7 +72,7 @@ class SmoothShuffle:
             max(band.ignore_diags, 1) + lag, min(width, band.width, band.n_bins // 2) - lag
         )
         shares = np.ones(len(measured))
-        for place, k in enumerate(measured):
+        for place, k in enumerate(measured.tolist()):
             noise = _mean(_mixed(lambda own: _ratios(band, own), k, lag) ** 2) / 4
             shares[place] = noise / (_mean((_ratios(band, k) - 1) ** 2) or np.nan)
         shares = np.nan_to_num(shares, nan=1).clip(0, 1)

@@ -19,7 +19,7 @@ from .domains.given import children_of
 from .jit import kernel, summing_kernel, u
 
 _BY_ROW, _BY_COLUMN = 0, 1
-_PSEUDOCOUNT = 0.25  # reads, which keep an empty side finite
+_PSEUDOCOUNT = 0.5  # reads on each side, which keep a logarithm finite and nearly unbiased
 
 
 class Strength(NamedTuple):
@@ -40,7 +40,7 @@ def boundary_strength(band: Band, bins: np.ndarray, sides: np.ndarray, rule: Con
     places = np.array([edge + way * rule.inside, edge, edge - way * rule.crossing])
     inner, edge, outer = places.clip(0, band.n_bins)
     edges, cuts = np.unique(np.c_[inner, edge, outer], return_inverse=True)
-    sums = np.zeros((len(bins), 3))
+    sums = np.zeros((len(bins), 4))
     totals = _cut_totals(band, edges, min(rule.max_window + 1, band.width))
     _sum_boundaries(totals, cuts.reshape(-1, 3), sides, sums)
     valid_before = band.valid_before()
@@ -55,7 +55,7 @@ def domain_strength(band: Band, start: np.ndarray, end: np.ndarray) -> Strength:
     spans, which = np.unique(spans.reshape(-1, 2) * [1, -1], axis=0, return_inverse=True)
     spans[:, 1] *= -1
     first_child, children = children_of(spans)
-    sums = np.zeros((len(spans), 3))
+    sums = np.zeros((len(spans), 4))
     totals = _cut_totals(band, edges, min((end - start).max(initial=1), band.width))
     _sum_domains(totals, edges, spans, first_child, children, sums)
     valid_before = band.valid_before()
@@ -66,10 +66,11 @@ def domain_strength(band: Band, start: np.ndarray, end: np.ndarray) -> Strength:
 def _ratio(sums: np.ndarray, is_measurable: np.ndarray, one_read: float) -> Strength:
     """The variance is that of Greenland and Robins (1985)."""
     is_measurable = is_measurable & (sums[:, 2] > 0)
-    inside, crossing, spread = np.where(is_measurable, sums.T, np.nan)
-    inside += _PSEUDOCOUNT * one_read
-    crossing += _PSEUDOCOUNT * one_read
-    spread += _PSEUDOCOUNT * one_read
+    inside, crossing, spread, weighted_share = np.where(is_measurable, sums.T, np.nan)
+    share = weighted_share / spread
+    inside += _PSEUDOCOUNT * one_read * (1 - share)
+    crossing += _PSEUDOCOUNT * one_read * share
+    spread += 2 * _PSEUDOCOUNT * one_read * share * (1 - share)
     return Strength(np.log2(inside / crossing), spread / (inside * crossing) / np.log(2) ** 2)
 
 
@@ -141,17 +142,23 @@ def _sum_products(
 
 @summing_kernel
 def _pool_diagonals(inside: np.ndarray, crossing: np.ndarray, size: int, out: np.ndarray) -> None:
-    """The numerator, the denominator and their spread, from (observed or expected, diagonal)."""
-    numerator = denominator = spread = 0.0
+    """From (observed or expected, diagonal): the numerator, the denominator, and their spread.
+
+    Last comes the spread times the inside's mean share of the expected counts.
+    """
+    numerator = denominator = spread = weighted_share = 0.0
     for k in range(size):
         if inside[1, k] > 1e-9 and crossing[1, k] > 1e-9:
             share = inside[1, k] / (inside[1, k] + crossing[1, k])
             numerator += inside[0, k] * (1 - share)
             denominator += crossing[0, k] * share
-            spread += (inside[0, k] + crossing[0, k]) * share * (1 - share)
+            own_spread = (inside[0, k] + crossing[0, k]) * share * (1 - share)
+            spread += own_spread
+            weighted_share += own_spread * share
     out[0] = numerator
     out[1] = denominator
     out[2] = spread
+    out[3] = weighted_share
 
 
 @kernel

@@ -15,8 +15,10 @@ class Tuning:
 
     # --- The stripe and block contrasts
 
-    # A row is a bin, or this much of finer bins: the resolution that the paper works at.
-    row_length: int = 5000
+    # A row is a bin or, of finer bins, this share of the smallest window: by default 5 kb, the
+    # resolution that the paper works at. Thicker rows would blur the domains that are asked for.
+    row_share: float = 0.1
+    most_row_length: int = 5000
     # A stripe is thin, so few rows hold it, and many crossing rows steady its background. A quarter
     # moves 65% and 22%.
     stripe_inside_rows: int = 2
@@ -48,6 +50,9 @@ class Tuning:
     # In a very deep map, the ripples beside real boundaries beat any shuffled map too. A peak under
     # this share of the median call's score is taken for one. A quarter moves 14%.
     shoulder_share: float = 0.53
+    # Smoothing lifts the slopes beside a boundary. Set on a smoothed shallow Micro-C map, so that
+    # 95% of its calls lie within two bins of those of its counts.
+    smooth_shoulder_share: float = 0.68
 
     # --- Dots
 
@@ -114,6 +119,28 @@ class Tuning:
     # Bounds the time that a very short region takes.
     most_shuffles: int = 25
 
+    # --- Strength
+
+    # It compares the stripe's rows, but with fewer that cross and a shorter window, so that a
+    # neighbouring boundary seldom makes it negative: under 5% of the calls on ten real maps.
+    strength_crossing_rows: int = 8
+    strength_window: int = 400_000
+
+    # --- Unusual maps
+
+    # A bin that is more visible than this many times the median one is scaled down to that, or the
+    # decoy would scatter an amplicon's counts along every diagonal. Few ordinary bins reach it.
+    most_visibility: float = 2.5
+    # With more reads per row than this, a slope of a few percent can pass the FDR. Peaks under half
+    # a typical boundary's strength then count for less in the median that shoulders are judged by.
+    ripple_reads: float = 1000
+    full_vote_strength: float = 0.3
+    # The growth of the noise from one lag to twice that, above which it has been smoothed. It is
+    # under 1.2 in deep count maps, and 2 or more under any box, Gaussian or enlargement.
+    smooth_growth: float = 1.5
+    # The noise has levelled off once a further bin adds less than this. Structure adds about 0.03.
+    level_growth: float = 1.05
+
     # --- Domains
 
     # The floor is a share of the score t of a region's typical domain: 0.35 t, and at least 0.17.
@@ -125,6 +152,13 @@ class Tuning:
     floor_per_level: float = 0.03
     weaker_end_share: float = 0.35
     near_copy_share: float = 0.9
+    # A domain that a region's end cuts off has one end to show for itself, and balancing brightens
+    # such corners in any map. So it must reach this share of a typical domain's score.
+    cut_share: float = 0.5
+    # Under weights that allow for the end, its boundary must keep this share of its strength, and
+    # this many standard errors. A real one keeps nearly all, and one that the end made keeps noise.
+    cut_kept_share: float = 0.6
+    cut_least_z: float = 3
 
     # --- Rescue
 

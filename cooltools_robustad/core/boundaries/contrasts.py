@@ -20,11 +20,16 @@ class Counts(NamedTuple):
     precision: np.ndarray  # of each diagonal: one over its Pearson dispersion
 
     @classmethod
-    def of(cls, band: Band, width: int, spare_layers: int = 0) -> "Counts":
-        """A pixel's expected count is its diagonal's decay over both bins' weights."""
+    def of(cls, band: Band, width: int, most_visibility: float, spare_layers: int = 0) -> "Counts":
+        """A pixel's expected count is its diagonal's decay over both bins' weights.
+
+        A bin over `most_visibility` times as visible as the median one is scaled down to that.
+        """
         layers = np.zeros((2 + spare_layers, width, band.n_bins), np.float32)
-        band.fill(layers[0], balance=False)
         visibility = np.nan_to_num(1 / band.weights)
+        most = most_visibility * np.median(visibility[band.valid]) if band.valid.any() else 1
+        band.with_weights(np.minimum(most * band.weights, 1)).fill(layers[0])
+        visibility = np.minimum(visibility, most)
         precision = [_expect(layers[0, k], visibility, k, layers[1, k]) for k in range(width)]
         return cls(layers, np.array(precision))
 

@@ -11,6 +11,7 @@ from .fine_bins import interpolated, place_peaks
 from .peaks import find_peaks, keep_apart, scorable
 from .rule import BoundaryRule, WideRule
 from .scorers import Scale, Scorer, make_scorer
+from .shoulders import drop_shoulders
 from .wide import WideNull, wide_peaks
 
 # Scores are rounded where they are made, so that a saved table equals the one in memory.
@@ -62,15 +63,16 @@ def find_boundaries(
     scorer = make_scorer(band, rule, threads)
     measured = np.where(is_scorable, scorer.measure(), np.nan)
     if null is None:
-        null = _make_null(scorer, measured, is_scorable, rule, rng)
+        scramble = decoy.scrambler(band, scorer.layers.shape[1], rng)
+        null = _make_null(scorer, measured, is_scorable, rule, scramble)
     found.scores[:] = _rounded(null.scale(measured))
     for scores, qvalues in zip(found.scores, found.qvalues):
         peaks = find_peaks(scores, rule.min_distance)
         qvalues[peaks] = _rounded(decoy.qvalues(scores[peaks], null.heights, len(null.tracks)))
     if rule.traits.drops_shoulders:
-        _drop_shoulders(found, rule.tuning.shoulder_share, rule.fdr)
+        drop_shoulders(found.scores, found.qvalues, band, rule)
     if rule.wide is not None:
-        wide, wide_null = wide_peaks(band, rule.wide, rule.tuning, rng, null.wide)
+        wide, wide_null = wide_peaks(band, rule.wide, rule, rng, null.wide)
         null = null._replace(wide=wide_null)
         for side, (bins, qvalues) in enumerate(wide):
             calls = np.flatnonzero(found.qvalues[side] <= rule.fdr)
@@ -117,29 +119,18 @@ def _make_null(
     measured: np.ndarray,
     is_scorable: np.ndarray,
     rule: BoundaryRule,
-    rng: np.random.Generator,
+    scramble: decoy.Scramble,
 ) -> Null:
     """It leaves the scorer's pixels shuffled."""
     decoys = []
     n_scored = int(is_scorable.sum())
     for _ in range(decoy.shuffles_for(n_scored, rule.decoy_bins, rule.tuning.most_shuffles)):
-        scorer.shuffle(rng)
+        scramble(scorer.layers)
         decoys.append(np.where(is_scorable, scorer.measure(), np.nan))
     scale = scorer.scale(measured, decoys)
     tracks = np.concatenate([_rounded(scale(statistics)) for statistics in decoys])
     heights = [track[find_peaks(track, rule.min_distance)] for track in tracks]
     return Null(scale, tracks, np.concatenate(heights))
-
-
-def _drop_shoulders(found: Boundaries, least_share: float, fdr: float) -> None:
-    """Take the peaks that pass, but are far weaker than the median one, off the candidates.
-
-    In a very deep map, the faint ripples beside real boundaries beat any shuffled map too.
-    """
-    passed = found.qvalues <= fdr
-    if passed.any():
-        is_faint = found.scores < least_share * np.median(found.scores[passed])
-        found.qvalues[passed & is_faint] = np.nan
 
 
 def _add_wide_call(

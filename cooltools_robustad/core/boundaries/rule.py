@@ -1,5 +1,6 @@
 """How boundaries are found: the options, and the shapes that they give. Lengths are in bins."""
 
+import math
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ class BoundaryOptions:
     """The settings that scorers read. `Settings` and `BoundaryRule` both inherit every field."""
 
     binsize: int
+    preset: str
     scorer: str
     min_window: int
     max_window: int
@@ -49,6 +51,16 @@ class BoundaryOptions:
     def traits(self) -> Traits:
         """Those of the scorer."""
         return SCORERS[self.scorer]
+
+    @property
+    def is_published(self) -> bool:
+        """Whether the preset is a published method, which none of our additions may change."""
+        return self.preset != "default"
+
+    @property
+    def most_visibility(self) -> float:
+        """Of a bin, in multiples of the median one's."""
+        return math.inf if self.is_published else self.tuning.most_visibility
 
     @property
     def drop_ties(self) -> bool:
@@ -89,6 +101,14 @@ class BoundaryRule(BoundaryOptions):
         return max(self.max_window + 1, self.wide.reach if self.wide else 0)
 
     @property
+    def strength(self) -> Contrast:
+        """The pixels that a boundary's strength compares."""
+        tuning = self.tuning
+        window = max(tuning.strength_window // self.binsize, self.block.max_window)
+        crossing = _bins_in(tuning.strength_crossing_rows, self)
+        return self.stripe._replace(crossing=crossing, max_window=min(window, self.max_window))
+
+    @property
     def decoy_bins(self) -> int:
         """The decoy scores wanted from a region, over both sides."""
         tuning = self.tuning
@@ -123,7 +143,10 @@ def _block(options: BoundaryOptions) -> Contrast:
 
 def _bins_in(rows: int, options: BoundaryOptions) -> int:
     tuning = options.tuning
-    bins_per_row = max(round(tuning.row_length / options.binsize), 1)
+    row = tuning.most_row_length / options.binsize
+    if not options.is_published:
+        row = min(row, tuning.row_share * options.min_window)
+    bins_per_row = max(round(row), 1)
     most = max(tuning.most_rows_length // options.binsize, tuning.least_rows_bins)
     return min(rows * bins_per_row, most)
 

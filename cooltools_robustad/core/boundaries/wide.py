@@ -7,10 +7,9 @@ import numpy as np
 from .. import decoy
 from ..band import Band
 from ..coarsening import coarsened
-from ..tuning import Tuning
 from .contrasts import Counts, best_z
 from .peaks import find_peaks, scorable
-from .rule import WideRule
+from .rule import BoundaryOptions, WideRule
 
 
 class WideNull(NamedTuple):
@@ -21,15 +20,20 @@ class WideNull(NamedTuple):
 
 
 def wide_peaks(
-    band: Band, rule: WideRule, tuning: Tuning, rng: np.random.Generator, null: WideNull | None
+    band: Band,
+    rule: WideRule,
+    options: BoundaryOptions,
+    rng: np.random.Generator,
+    null: WideNull | None,
 ) -> tuple[list[tuple[np.ndarray, np.ndarray]], WideNull | None]:
     """Each side's peaks, as fine bins, with their q-values against `null` or a new one."""
     contrast = rule.contrast
+    tuning = options.tuning
     coarse = coarsened(band, rule.factor, contrast.max_window + 1)
     is_scorable = scorable(coarse.valid, contrast.crossing)
     if is_scorable.sum() <= contrast.min_window:
         return [], None
-    counts = Counts.of(coarse, coarse.width)
+    counts = Counts.of(coarse, coarse.width, options.most_visibility)
     flank = round(tuning.wide_flank_crossings * contrast.crossing)
 
     def peaks() -> list[tuple[np.ndarray, np.ndarray]]:
@@ -40,9 +44,10 @@ def wide_peaks(
     targets = peaks()
     if null is None:
         heights = []
+        scramble = decoy.scrambler(coarse, coarse.width, rng)
         n_scored = int(is_scorable.sum())
         for _ in range(decoy.shuffles_for(n_scored, tuning.wide_decoy_bins, tuning.most_shuffles)):
-            decoy.shuffle_diagonals(counts.layers, rng)
+            scramble(counts.layers)
             heights += [own for _, own in peaks()]
         null = WideNull(np.concatenate(heights), len(heights))
     middle = rule.factor // 2

@@ -57,11 +57,13 @@ def score_intervals(
     return out[which.ravel()]
 
 
-def typical_score(tallies: Tallies, min_size: int, max_size: int) -> float:
+def typical_score(tallies: Tallies, is_cut: np.ndarray, min_size: int, max_size: int) -> float:
     """The median score of the simplest domains: those from a left end to the very next end."""
     sizes = np.diff(tallies.edges)
     is_pair = ~tallies.is_right[:-1] & tallies.is_right[1:]
-    firsts = np.flatnonzero(is_pair & (sizes >= min_size) & (sizes <= max_size))
+    is_pair &= (sizes >= min_size) & (sizes <= max_size) & ~(is_cut[:-1] & is_cut[1:])
+    is_whole = is_pair & ~is_cut[:-1] & ~is_cut[1:]
+    firsts = np.flatnonzero(is_whole if is_whole.any() else is_pair)
     scores = [_scores_of(tallies, first, first + 1, _NO_CHILDREN)[0] for first in firsts.tolist()]
     return max(float(np.median(scores)), 0.0) if scores else 0.0
 

@@ -26,6 +26,11 @@ class Domains(NamedTuple):
     end: np.ndarray
     score: np.ndarray
     unmasked_score: np.ndarray
+    is_cut: np.ndarray  # one of its ends is that of the region
+
+    def subset(self, keep: np.ndarray) -> "Domains":
+        """Those that `keep` flags."""
+        return Domains(*(column[keep] for column in self))
 
 
 class _Cells(NamedTuple):
@@ -66,7 +71,9 @@ def _reach(edges: np.ndarray, max_size: int) -> int:
     return int((beyond - np.arange(len(edges))).max(initial=1))
 
 
-def nested_domains(tallies: Tallies, rule: DomainRule, threads: int = 1) -> Domains:
+def nested_domains(
+    tallies: Tallies, rule: DomainRule, is_cut: np.ndarray, threads: int = 1
+) -> Domains:
     """Solve T_ij = max over k of T_ik + T_kj + delta(i, j) for the ends from `ordered_ends`.
 
     The table is filled only for spans up to `max_size`, and a linear pass chains those. Tallies
@@ -78,6 +85,8 @@ def nested_domains(tallies: Tallies, rule: DomainRule, threads: int = 1) -> Doma
         The map, and the ends.
     rule
         Which pairs of them may be a domain.
+    is_cut
+        Which ends are no boundaries, but where the region ends.
     threads
         How many threads tally ahead of the table.
     """
@@ -111,7 +120,7 @@ def nested_domains(tallies: Tallies, rule: DomainRule, threads: int = 1) -> Doma
         levels=np.zeros((n, reach), np.int32),
         replaced=np.zeros((n, reach, 2), np.int32),
     )
-    rules = (edges, is_right, valid_before, rule.min_size, np.array(rule[2:], float))
+    rules = (edges, is_right, is_cut, valid_before, rule.min_size, np.array(rule[2:], float))
 
     def tally(j: int) -> None:
         if is_right[j] and first_left[j] < j:
@@ -131,7 +140,8 @@ def nested_domains(tallies: Tallies, rule: DomainRule, threads: int = 1) -> Doma
     first = first[order]
     last = last[order]
     cell = (first, last - first)
-    return Domains(edges[first], edges[last], cells.score[cell], cells.unmasked[cell])
+    scores = cells.score[cell], cells.unmasked[cell]
+    return Domains(edges[first], edges[last], *scores, is_cut[first] | is_cut[last])
 
 
 @summing_kernel
@@ -276,6 +286,7 @@ def _fill_column(
     replaced: np.ndarray,
     edges: np.ndarray,
     is_right: np.ndarray,
+    is_cut: np.ndarray,
     valid_before: np.ndarray,
     min_size: int,
     limits: np.ndarray,
@@ -293,7 +304,7 @@ def _fill_column(
     ring of the left ends' tallies, and `right` is the tally of end j, whose first row belongs to
     end `right_origin`.
     """
-    min_score, floor_per_level, weaker_end_share, near_copy_share = limits
+    min_score, floor_per_level, weaker_end_share, near_copy_share, cut_score = limits
     reach = len(lefts)
     work = np.empty(right.shape[1], np.int64)
     stack = np.empty(reach + 1, np.int64)
@@ -304,7 +315,13 @@ def _fill_column(
         own_score = np.nan
         size = edges[j] - edges[i]
         mostly_valid = 2 * (valid_before[j] - valid_before[i]) >= size
-        if is_right[j] and not is_right[i] and size >= min_size and mostly_valid:
+        has_boundary = not (is_cut[i] and is_cut[j])
+        if is_right[j] and not is_right[i] and size >= min_size and mostly_valid and has_boundary:
+            floor = min_score
+            end_share = weaker_end_share
+            if is_cut[i] or is_cut[j]:
+                floor = cut_score
+                end_share = -1.0  # nothing crosses that end, so it has no score
             tally_i = lefts[i % reach]
             tally_j = right[i - right_origin :]
             span = edges[i : j + 1]
@@ -336,10 +353,10 @@ def _fill_column(
 
                 delta = domain_score(tally_i, tally_j, span, children, work)
                 is_better = (
-                    delta >= min_score * (1 + floor_per_level * level**3) and base + delta > best
+                    delta >= floor * (1 + floor_per_level * level**3) and base + delta > best
                 )
                 if is_better and _both_ends_earn_it(
-                    tally_i, tally_j, span, children, work, weaker_end_share
+                    tally_i, tally_j, span, children, work, end_share
                 ):
                     best = base + delta
                     best_k = k

@@ -15,11 +15,11 @@ def depths(level: np.ndarray, parent: np.ndarray) -> np.ndarray:
 def primary_set(
     level: np.ndarray, parent: np.ndarray, score: np.ndarray, length: np.ndarray
 ) -> np.ndarray:
-    """Which domains form the flat set of the greatest total score^2 x sqrt(length).
+    """Which domains form the flat set of the greatest total score^2 x length.
 
-    The score favours sharp domains. Without the length, two children would always beat a parent.
+    The score favours sharp domains. The length keeps a TAD whole unless its pieces are sharper.
     """
-    weight = score.clip(0) ** 2 * np.sqrt(length)
+    weight = score.clip(0) ** 2 * length
     best_inside = np.zeros(len(level))
     nested = [np.flatnonzero((level == own) & (parent >= 0)) for own in np.unique(level)]
     for rows in nested:

@@ -14,6 +14,7 @@ class DomainRule(NamedTuple):
     floor_per_level: float = 0.0  # the share by which `min_score` rises, times the level cubed
     weaker_end_share: float = -1.0  # of the stronger end's score, that the weaker must reach
     near_copy_share: float = 1.0  # a child longer than this share of a domain is a copy of it
+    cut_score: float = 0.0  # the `min_score` of a domain that a region's end cuts off
 
     def without_ladders(self, tuning: Tuning) -> "DomainRule":
         """With the three rules that keep near-identical domains from piling up."""

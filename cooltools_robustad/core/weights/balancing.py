@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..band import Pixels
+from ..band import Band, Pixels
 from ..jit import kernel, summing_kernel, u
 
 # cooler's defaults.
@@ -13,6 +13,7 @@ _TOLERANCE = 1e-5  # the variance of the row sums
 _MOST_STEPS = 200
 # Dividing by the whole row sum overshoots where neighbours share a bias. This takes 6 to 9 steps.
 _STEP_POWER = 0.7
+_DECAY_STEPS = 10
 _ANY_DISTANCE = 2**31 - 1
 
 
@@ -39,13 +40,16 @@ def marginals(pixels: Pixels, reach: int = _ANY_DISTANCE) -> tuple[np.ndarray, n
     return nonzero, coverage
 
 
-def passes_filters(nonzero: np.ndarray, coverage: np.ndarray) -> np.ndarray:
-    """The bins that cooler keeps: enough non-zero pixels, and a log coverage near the median."""
+def passes_filters(nonzero: np.ndarray, coverage: np.ndarray, most_cutoff: float) -> np.ndarray:
+    """The bins that cooler keeps: enough non-zero pixels, and a log coverage near the median.
+
+    One with `most_cutoff` of the median coverage is near enough, however even the others are.
+    """
     if not coverage.any():
         return coverage > 0
     logs = np.log(coverage[coverage > 0])
     deviation = np.median(abs(logs - np.median(logs)))
-    cutoff = np.exp(np.median(logs) - _MAD_MAX * deviation)
+    cutoff = np.exp(np.median(logs)) * min(np.exp(-_MAD_MAX * deviation), most_cutoff)
     return (nonzero >= _MIN_NNZ) & (coverage >= cutoff * (1 - 1e-12))
 
 
@@ -98,3 +102,23 @@ def _multiply(
                 in_row += counts[u(p)] * weights[j]
                 out[j] += counts[u(p)] * own
         out[i] += in_row
+
+
+def fit_to_decay(band: Band) -> np.ndarray:
+    """Weights under which each bin has the contacts that the decay predicts from its partners.
+
+    Balancing gives every bin the same coverage, so it brightens those near an end, which have half
+    the partners. These weights do not.
+    """
+    reads = band.reads_per_bin(band.width) * band.one_read()
+    visibility = np.nan_to_num(1 / band.weights)
+    on_diagonal = band.diagonal_sums(band.width)
+    for _ in range(_DECAY_STEPS):
+        padded = np.pad(visibility, (0, band.width - 1))
+        exposure = np.correlate(padded, visibility)
+        decay = on_diagonal / np.where(exposure > 0, exposure, np.inf)
+        reach = band.width - 1
+        partners = np.convolve(visibility, np.r_[decay[:0:-1], decay])[reach : reach + band.n_bins]
+        expected = visibility * partners
+        visibility *= (reads / np.where(expected > 0, expected, np.inf)) ** _STEP_POWER
+    return 1 / np.where(visibility > 0, visibility, np.nan)

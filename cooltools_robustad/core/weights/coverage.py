@@ -8,22 +8,10 @@ import numpy as np
 
 from ..jit import kernel, u
 from .balancing import IGNORE_DIAGS
+from .tuning import TUNING
 
 _RAW, _WEIGHTED = 0, 1
 _NEAREST = 2  # the slot of the first diagonals; 0 and 1 are for the even and odd ones after them
-_FEWEST_BINS = 20
-_OUTLIER_QUANTILE = 0.95
-_STANDARD_ERRORS = 3
-_LEAST_COVERED = 0.1  # the share of a region's reads that weights must cover to count as present
-_FAINT_SHARE = 0.05  # of the coverage of the bin that the median read lies in
-_FEW_READS = 200
-_MANY_BINS = 0.25
-
-# Bias is in natural log units. Sound weights leave up to about 0.07 between neighbours, because
-# they also balance trans contacts. Pairs of a bias, and a share of the raw counts' bias, that
-# sound weights do not both exceed:
-_TOO_MUCH_BIAS = ((0.15, 0.0), (0.06, 0.4), (0.03, 1.3))
-_FLAT = 0.03  # where the weights are meant to flatten these very pixels
 
 
 class Coverage:
@@ -65,11 +53,11 @@ class Coverage:
     def is_weighted(self) -> bool:
         """Whether the bins that have a weight hold a fair share of the reads."""
         reads = self._summed(_RAW, _NEAREST + 1)
-        return bool(reads[self._weights > 0].sum() >= _LEAST_COVERED * reads.sum())
+        return bool(reads[self._weights > 0].sum() >= TUNING.least_covered * reads.sum())
 
     def is_flat(self) -> bool:
         """Whether the weighted coverage is the same all along the region."""
-        return self._bias(_WEIGHTED, between_neighbours=False) <= _FLAT
+        return self._bias(_WEIGHTED, between_neighbours=False) <= TUNING.flat
 
     def is_unbiased(self) -> bool:
         """Whether the weights remove the differences between neighbouring bins.
@@ -78,7 +66,7 @@ class Coverage:
         """
         left = self._bias(_WEIGHTED, between_neighbours=True)
         raw = self._bias(_RAW, between_neighbours=True)
-        return not any(left > bias and left > share * raw for bias, share in _TOO_MUCH_BIAS)
+        return not any(left > bias and left > share * raw for bias, share in TUNING.too_much_bias)
 
     def _bias(self, kind: int, between_neighbours: bool) -> float:
         """The lesser bias without and with the first diagonals, which some programs balance."""
@@ -92,31 +80,10 @@ class Coverage:
         return min(_shared_spread(own, between_neighbours) for own in (halves, with_nearest))
 
 
-def typical_coverage(reads: np.ndarray) -> float:
-    """The median coverage, without the bins far below it, such as those outside a capture."""
-    return float(np.median(reads[reads >= _faint_coverage(reads)])) if len(reads) else 0.0
-
-
-def is_uncaptured(reads: np.ndarray) -> np.ndarray:
-    """The bins outside the target of a capture experiment; none in an ordinary map.
-
-    They have almost no reads, and outnumber the rest, so cooler's filters take them for normal.
-    Left in, they would dilute every decoy, and noise in the target would pass for boundaries.
-    """
-    is_faint = (reads > 0) & (reads < min(_faint_coverage(reads), _FEW_READS))
-    return is_faint & (is_faint.sum() > _MANY_BINS * np.count_nonzero(reads))
-
-
-def _faint_coverage(reads: np.ndarray) -> float:
-    ordered = np.sort(reads)
-    at_median_read = ordered[np.searchsorted(np.cumsum(ordered), ordered.sum() / 2)]
-    return _FAINT_SHARE * at_median_read
-
-
 def _shared_spread(halves: np.ndarray, between_neighbours: bool) -> float:
     """A lower bound on the standard deviation that the logs of two columns have in common."""
     is_used = (halves[:, 0] > 0) & (halves[:, 1] > 0)
-    if is_used.sum() < _FEWEST_BINS:
+    if is_used.sum() < TUNING.fewest_bins:
         return 0.0
     logs = [np.log(half[is_used]) for half in halves.T]
     if between_neighbours:
@@ -127,12 +94,12 @@ def _shared_spread(halves: np.ndarray, between_neighbours: bool) -> float:
     shared = _clipped_squares((even + odd) / 2)
     noise = _clipped_squares((even - odd) / 2)
     error = (shared - noise).std() / np.sqrt(len(even))
-    return float(np.sqrt(max((shared - noise).mean() - _STANDARD_ERRORS * error, 0)))
+    return float(np.sqrt(max((shared - noise).mean() - TUNING.standard_errors * error, 0)))
 
 
 def _clipped_squares(values: np.ndarray) -> np.ndarray:
     squares = values**2
-    return np.minimum(squares, np.quantile(squares, _OUTLIER_QUANTILE))
+    return np.minimum(squares, np.quantile(squares, TUNING.outlier_quantile))
 
 
 @kernel

@@ -27,6 +27,9 @@ class WeightTuning:
     stretch_bins: int = 10
     stretch_share: float = 0.8
     fair_coverage: float = 0.25
+    # In a very even map, cooler's filter would mask the bins at the ends, which have half the
+    # partners, and those of one lost copy. In real maps its cut-off is about this share already.
+    most_cutoff: float = 0.35
 
     # Outside a capture's target lie many bins, with a faint share of the coverage at the median
     # read. So do those outside a strong amplicon, but they have enough contacts to be called: a map

@@ -50,13 +50,14 @@ SCORERS = {
 class Scorer(Protocol):
     """Scores every bin of a band as a left and as a right boundary."""
 
+    # Its pixels as (layer, diagonal, row), with NaN in layer 0 where they are missing. A decoy
+    # moves all layers together, so a count keeps its expectation.
+    layers: "np.ndarray"
+
     def __init__(self, band: "Band", rule: "BoundaryRule", threads: int) -> None: ...
 
     def measure(self) -> "np.ndarray":
         """The statistics of each bin, as (statistic, side, bin)."""
-
-    def shuffle(self, rng: "np.random.Generator") -> None:
-        """Turn the pixels into a decoy: the same decay, with no domains."""
 
     def scale(self, measured: "np.ndarray", decoys: "list[np.ndarray]") -> Scale:
         """How statistics become a left and a right score in [-1, 1], given those of this map."""

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...band import Band
-from ...decoy import shuffle_diagonals
 from ...threads import together
 from ..contrasts import Counts
 from ..dots import anchor_z, local_expected
@@ -26,7 +25,8 @@ class CombinedScorer:
         self._weights = np.array(
             [tuning.stripe_weight, tuning.ranksum_weight, tuning.dot_weight], float
         )
-        self._counts = Counts.of(band, rule.max_window + 1, spare_layers=1)
+        self._counts = Counts.of(band, rule.max_window + 1, rule.most_visibility, spare_layers=1)
+        self.layers = self._counts.layers
         observed, expected, local = self._counts.layers
         local_expected(observed, expected, tuning.dot_radius_bins, local)
 
@@ -43,10 +43,6 @@ class CombinedScorer:
             lambda: anchor_z(observed, local, self._counts.precision, rule.min_window, rule.tuning),
         ]
         return np.array(together(steps, self._threads))
-
-    def shuffle(self, rng: np.random.Generator) -> None:
-        """Each count moves with its expectations, so one shuffle is a decoy for all three."""
-        shuffle_diagonals(self._counts.layers, rng)
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """Standardise by the decoys, and weight the dots by how much this map has of them."""

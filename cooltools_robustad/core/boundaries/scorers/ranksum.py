@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from ...band import Band
-from ...decoy import shuffle_diagonals
 from ...jit import kernel, u
 from ...threads import in_order
 from ..rule import BoundaryRule
@@ -28,15 +27,11 @@ class RankSumScorer:
     def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
         self._rule = rule
         self._threads = threads
-        self._diagonals = band.dense(rule.max_window + 1)
+        self.layers = band.dense(rule.max_window + 1)[None]
 
     def measure(self) -> np.ndarray:
         """One statistic."""
-        return both_scores(self._diagonals, self._rule, self._threads)[None]
-
-    def shuffle(self, rng: np.random.Generator) -> None:
-        """Shuffle each diagonal among its valid pixels."""
-        shuffle_diagonals(self._diagonals[None], rng)
+        return both_scores(self.layers[0], self._rule, self._threads)[None]
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """The statistic is the score."""

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...band import Band
-from ...decoy import shuffle_diagonals
 from ..contrasts import Counts, best_z
 from ..rule import BoundaryRule
 from . import Scale
@@ -20,15 +19,12 @@ class StripeScorer:
 
     def __init__(self, band: Band, rule: BoundaryRule, threads: int = 1) -> None:
         self._rule = rule
-        self._counts = Counts.of(band, rule.max_window + 1)
+        self._counts = Counts.of(band, rule.max_window + 1, rule.most_visibility)
+        self.layers = self._counts.layers
 
     def measure(self) -> np.ndarray:
         """One statistic."""
         return stripe_z(self._counts, self._rule)[None]
-
-    def shuffle(self, rng: np.random.Generator) -> None:
-        """Move each count with its expected count, which keeps the map's overdispersion."""
-        shuffle_diagonals(self._counts.layers, rng)
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """The same for every map."""
