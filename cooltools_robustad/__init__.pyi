@@ -1,5 +1,6 @@
 from .api.annotate import annotate_features as annotate_features
 from .api.armatus import call_multiscale as call_multiscale
+from .api.arrays import as_map as as_map
 from .api.boundaries import call_boundaries as call_boundaries
 from .api.call import call_tads as call_tads
 from .api.cluster import cluster_domains as cluster_domains

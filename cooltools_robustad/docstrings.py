@@ -44,6 +44,11 @@ _ENTRIES = {
         "Regions to analyse, each on its own: a BED table, chromosome names, or strings like "
         '``"chr1:2Mb-9Mb"``. By default, whole chromosomes.',
     ),
+    "aliases": (
+        "path or dict, optional",
+        "Other names of chromosomes, beyond ``1`` for ``chr1``: a file with the names of one on "
+        "each line, as in UCSC's chromAlias, or a mapping from name to name.",
+    ),
     "resolution": (
         _LENGTH,
         'Any multiple of a stored bin size, or ``"auto"`` for the finest that the coverage '
@@ -156,7 +161,7 @@ def shared_parameters(function: Function) -> Function:
     """
     text = inspect.cleandoc(function.__doc__ or "")
     headings = [line.partition(" : ")[0] for line in text.splitlines() if " : " in line]
-    described = {name for heading in headings for name in heading.split(", ")}
+    described = {name for heading in headings for name in heading.lstrip("*").split(", ")}
     entries = []
     for name in inspect.signature(function).parameters:
         if text and name not in described:

@@ -1,7 +1,7 @@
 """A genome cut into bins of one size, its regions, and whether two genomes are the same."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from .chromosomes import check_names, matching_names
 from .errors import InputError, require, some
 from .units import format_length, parse_length
 
@@ -95,6 +96,7 @@ class Genome:
         else:
             interval = parse_interval(region)
         chrom, start, end = interval
+        chrom = matching_names([chrom], self.chromsizes, "The region").get(chrom, chrom)
         require(
             chrom in self.chromsizes,
             f"No chromosome {chrom!r} in the map, which has {some(self.chromsizes)}.",
@@ -173,13 +175,20 @@ class Layout:
         """All that two layouts of one genome show of it."""
         lengths = {**self.lengths, **other.lengths}
         for chrom, (least, most) in self.lengths.items():
-            lengths[chrom] = max(least, lengths[chrom][0]), min(most, lengths[chrom][1])
+            least = max(least, lengths[chrom][0])
+            lengths[chrom] = least, max(min(most, lengths[chrom][1]), least)
         assembly = self.assembly or other.assembly
         return Layout(self.binsize, assembly, lengths, self.phases)
 
-    def check(self, other: "Layout", what: str, whose: str) -> None:
-        """Refuse `other`, the layout of `what`, unless it can be this one, that of `whose`."""
+    def match(self, other: "Layout", what: str, whose: str) -> dict[str, str]:
+        """Our names for those that `other`, the layout of `what`, spells differently.
+
+        It is refused unless it can be this one, that of `whose`. Pipelines round a chromosome's
+        length in different ways, so lengths may differ by under a bin.
+        """
         check_binsize(other.binsize, self.binsize, what, whose)
+        names = matching_names(other.lengths, self.lengths, what)
+        other = other.renamed(names)
         require(
             other.phases == self.phases,
             f"The bins of {what} and of {whose} start at different places. Bin them alike.",
@@ -188,10 +197,17 @@ class Layout:
         for chrom, (least, most) in self.lengths.items():
             their_least, their_most = other.lengths.get(chrom, (least, most))
             require(
-                max(least, their_least) <= min(most, their_most),
+                max(least, their_least) - min(most, their_most) < self.binsize,
                 f"{chrom} has {their_least} bp in {what}, but {least} bp in {whose}. "
                 "Are they from one assembly?",
             )
+        return names
+
+    def renamed(self, names: Mapping[str, str]) -> "Layout":
+        """The layout with other `names` for some chromosomes."""
+        lengths = {names.get(chrom, chrom): own for chrom, own in self.lengths.items()}
+        phases = {names.get(chrom, chrom): own for chrom, own in self.phases.items()}
+        return Layout(self.binsize, self.assembly, lengths, phases)
 
 
 def check_binsize(binsize: int, expected: int, what: str, whose: str) -> None:
@@ -201,22 +217,3 @@ def check_binsize(binsize: int, expected: int, what: str, whose: str) -> None:
         f"{what} has bins of {format_length(binsize)} ({binsize} bp), but {whose} has bins of "
         f"{format_length(expected)} ({expected} bp). Use one resolution for both.",
     )
-
-
-def check_names(names: Iterable[str], known: Iterable[str], what: str, whose: str) -> None:
-    """Refuse two sets of chromosome names that cannot be of one genome."""
-    ours = list(dict.fromkeys(names))
-    theirs = dict.fromkeys(known)
-    bare_names = {bare_name(name) for name in theirs}
-    strangers = [name for name in ours if name not in theirs]
-    misspelled = [name for name in strangers if bare_name(name) in bare_names]
-    if misspelled or (ours and theirs and strangers == ours):
-        raise InputError(
-            f"Chromosome names differ: {what} has {some(misspelled or ours)}, but {whose} has "
-            f"{some(theirs)}. Use the same names in both."
-        )
-
-
-def bare_name(chrom: str) -> str:
-    """What ``chr1``, ``Chr1`` and ``1`` have in common."""
-    return chrom.lower().removeprefix("chr")

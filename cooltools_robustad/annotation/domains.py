@@ -11,6 +11,7 @@ from ..calling.tables import levels_and_parents
 from ..core.domains.primary import primary_set
 from ..errors import Notice, require, warn
 from ..io.tables.bins import SIDES
+from ..io.tables.boundaries import real_ends
 from ..io.tables.flags import as_flags
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Known, read_peaks, read_sites
@@ -89,8 +90,8 @@ def domain_ends(
     """
     strength = _first_numbers(domains, "strength", "score", "persistence")
     sides = [
-        domains[["chrom"]].assign(position=domains[edge], side=side, strength=strength)
-        for side, edge in zip(SIDES, ("start", "end"))
+        domains[["chrom"]].assign(position=domains[edge], side=side, strength=strength)[is_real]
+        for side, edge, is_real in zip(SIDES, ("start", "end"), real_ends(domains))
     ]
     ends = pd.concat(sides, ignore_index=True)
     if beside is not None and len(ends):

@@ -6,6 +6,7 @@ from ..annotation.columns import annotation_columns, is_tested
 from ..annotation.domains import boundaries_beside, domain_ends, find_domains, listed_boundaries
 from ..calling.saved_tables import read_beside
 from ..calling.tables import SAME_EDGE
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import Notice, require, some, warn
 from ..io.tables.intervals import Table, label
@@ -14,6 +15,7 @@ from ..record import RunRecord
 from ..units import Length, parse_length
 
 
+@takes_aliases
 @shared_parameters
 def annotate_features(
     domains: Table,
@@ -23,6 +25,7 @@ def annotate_features(
     changed: bool = False,
     tolerance: Length | None = None,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Find the domains and boundaries around genes, peaks, variants or pairs.
 

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from .. import defaults
 from ..armatus.method import ArmatusMethod
 from ..armatus.run import Multiscale, call_scales
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
@@ -12,6 +13,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def call_multiscale(
     clr: MapLike,
@@ -36,6 +38,7 @@ def call_multiscale(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> Multiscale:
     """Find the best domain set at each scale, and the domains that persist across scales.
 

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 import pandas as pd
 
 from ..calling.whole_map import call_map
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
@@ -16,6 +17,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def call_boundaries(
     clr: MapLike,
@@ -44,6 +46,7 @@ def call_boundaries(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Score every bin as a left and as a right boundary, and call the peaks that pass the FDR.
 

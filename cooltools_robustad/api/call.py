@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 
 from ..calling.tables import Calls
 from ..calling.whole_map import call_map
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
@@ -15,6 +16,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def call_tads(
     clr: MapLike,
@@ -46,6 +48,7 @@ def call_tads(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> Calls:
     """Call boundaries and nested domains.
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import defaults
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require, whole_number
 from ..evidence.clusters import cluster_occupancy
@@ -17,6 +18,7 @@ from ..io.tables.reading import Columns, read_domains, read_peaks
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def cluster_domains(
     domains: Table,
@@ -28,6 +30,7 @@ def cluster_domains(
     motifs: Table | None = None,
     signal: Table | None = None,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Embed each domain's left and right occupancy with UMAP, and group the points by k-means.
 

@@ -7,6 +7,7 @@ import pandas as pd
 from .. import defaults
 from ..changes.cohort import Cohort, analyse_cohort
 from ..changes.significance import ChangeRule
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require
 from ..io.maps.contact_map import MapOptions, is_map
@@ -21,6 +22,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def call_cohort(
     samples: Table | Sources,
@@ -51,6 +53,7 @@ def call_cohort(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> Cohort:
     """Call one set of sites for many maps, measure it in each, and test what the sheet describes.
 

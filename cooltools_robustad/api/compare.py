@@ -6,6 +6,8 @@ from itertools import combinations
 import pandas as pd
 
 from .. import defaults
+from ..chromosomes import Aliases, takes_aliases
+from ..docstrings import shared_parameters
 from ..errors import require, whole_number
 from ..evidence.comparison import best_by_gamma, compare_pair, distinct_intervals
 from ..evidence.kinds import tag
@@ -16,6 +18,8 @@ from ..io.tables.reading import Columns, read_domains, read_peaks
 from ..units import Length
 
 
+@takes_aliases
+@shared_parameters
 def compare_domains(
     a: Table | Mapping[str, Table],
     b: Table | None = None,
@@ -25,6 +29,7 @@ def compare_domains(
     seed: int = defaults.SEED,
     by_gamma: bool = False,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Measure the agreement of each two sets of domains, on the chromosomes that both have.
 
@@ -47,6 +52,7 @@ def compare_domains(
         with each other set.
     columns : str or sequence, optional
         Where the first set has its chromosome, start and end, like ``"1,3,5"``.
+    {shared}
 
     Returns
     -------

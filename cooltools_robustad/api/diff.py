@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from .. import defaults
 from ..changes.diff import Changes, compare_conditions
 from ..changes.significance import ChangeRule
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
@@ -17,6 +18,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def diff_tads(
     a: MapLike | Sequence[MapLike],
@@ -48,6 +50,7 @@ def diff_tads(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> Changes:
     """Call one common set of boundaries and domains, and test each for a change from `a` to `b`.
 

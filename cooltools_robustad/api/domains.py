@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 import pandas as pd
 
 from ..calling.given_boundaries import pair_table
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapLike, MapOptions
 from ..io.maps.view import View
@@ -16,6 +17,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def call_domains(
     clr: MapLike,
@@ -41,6 +43,7 @@ def call_domains(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Pair boundaries into nested domains.
 
@@ -57,7 +60,7 @@ def call_domains(
     -------
     pandas.DataFrame
         ``chrom start end name score unmasked_score level parent kind region depth is_primary
-        strength strength_se``.
+        strength strength_se is_cut``.
     """
     request = Request(
         view=view_df,

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from .. import defaults
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import error_rate, one_of, whole_number
 from ..evidence.histones import dominant_marks, signal_step, untested
@@ -16,6 +17,7 @@ from ..io.tables.signal import mean_signal
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def peak_enrichment(
     domains: Table,
@@ -26,6 +28,7 @@ def peak_enrichment(
     shuffles: int = defaults.Evidence.enrich_shuffles,
     seed: int = defaults.SEED,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Profile peaks around boundaries, by side and motif strand.
 
@@ -78,6 +81,7 @@ def peak_enrichment(
     return tag(profiles, "peaks" if by == "side" else by)
 
 
+@takes_aliases
 @shared_parameters
 def loop_support(
     domains: Table,
@@ -87,6 +91,7 @@ def loop_support(
     shuffles: int = defaults.Evidence.enrich_shuffles,
     seed: int = defaults.SEED,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Count the loops whose two anchors lie at a domain's two ends.
 
@@ -121,6 +126,7 @@ def loop_support(
     return tag(table.assign(**added), "loops")
 
 
+@takes_aliases
 @shared_parameters
 def histone_ratio(
     domains: Table,
@@ -131,6 +137,7 @@ def histone_ratio(
     shuffles: int = defaults.Evidence.histone_shuffles,
     seed: int = defaults.SEED,
     columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Test whether each domain is dominated by one of two histone marks.
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..calling.tables import interval_names, levels_and_parents
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import one_of, require, warn
 from ..io import ownership
@@ -29,6 +30,7 @@ ENDINGS = {
 }
 
 
+@takes_aliases
 @shared_parameters
 def export_domains(
     domains: Table,
@@ -39,6 +41,7 @@ def export_domains(
     boundaries: Table | None = None,
     columns: Columns = None,
     force: bool = False,
+    aliases: Aliases | None = None,
 ) -> list[Path]:
     """Write domains for a viewer, coloured by level, or by change if they were tested.
 
@@ -119,7 +122,8 @@ def _export_tracks(
         for side in SIDES:
             tracks[side] = scores[["chrom", "start", "end", f"{side}_score"]].dropna()
             files[side] = Path(f"{path}.{side}_score.bedgraph")
-    unnamed = [Unnamed(file, lambda _: ownership.is_exported(path)) for file in files.values()]
+    is_rerun = ownership.is_exported(files["domains"])
+    unnamed = [Unnamed(file, lambda _: is_rerun) for file in files.values()]
     with staged(path, *unnamed, inputs=inputs, force=force) as (settings, *paths):
         write_ini(domains, files, _cooler_of(record), settings)
         for track, own in zip(tracks.values(), paths):

@@ -4,16 +4,24 @@ import pandas as pd
 
 from ..calling.tables import interval_names
 from ..changes.events import Events, domain_events
+from ..chromosomes import Aliases, check_names, takes_aliases
+from ..docstrings import shared_parameters
 from ..errors import some, warn
 from ..evidence.overlaps import chroms_of
-from ..genome import check_names
 from ..io.tables.intervals import Table, label, one_bin
 from ..io.tables.reading import Columns, read_domains
 from ..units import Length
 
 
+@takes_aliases
+@shared_parameters
 def match_domains(
-    a: Table, b: Table, *, tolerance: Length | None = None, columns: Columns = None
+    a: Table,
+    b: Table,
+    *,
+    tolerance: Length | None = None,
+    columns: Columns = None,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Say which domains are shared, shifted, split, merged, lost or gained from `a` to `b`.
 
@@ -28,6 +36,7 @@ def match_domains(
         How far apart two matching ends may be. By default, one bin of the coarser set.
     columns : str or sequence, optional
         Where `a` has its chromosome, start and end, like ``"1,3,5"``.
+    {shared}
 
     Returns
     -------

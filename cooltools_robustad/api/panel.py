@@ -4,6 +4,7 @@ import os
 from concurrent.futures import Executor
 from pathlib import Path
 
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.maps.contact_map import MapOptions
 from ..io.maps.view import View
@@ -18,6 +19,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def build_panel(
     samples: Sources,
@@ -42,6 +44,7 @@ def build_panel(
     executor: Executor | None = None,
     progress: bool = False,
     force: bool = False,
+    aliases: Aliases | None = None,
 ) -> Panel:
     """Score samples and save them as a reference panel.
 
@@ -86,6 +89,7 @@ def build_panel(
     return write_panel(samples, Path(path), request, adding=False, force=force)
 
 
+@takes_aliases
 @shared_parameters
 def add_to_panel(
     panel: PanelLike,
@@ -103,6 +107,7 @@ def add_to_panel(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> Panel:
     """Add samples to a panel, scored with its settings. One that it holds already is skipped.
 

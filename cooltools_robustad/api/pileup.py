@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import defaults
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require, warn, whole_number
 from ..evidence.kinds import tag
@@ -23,6 +24,7 @@ from ..units import Length, format_length, parse_length
 _LARGEST_SIZE = 999
 
 
+@takes_aliases
 @shared_parameters
 def pileup_domains(
     clr: MapLike,
@@ -40,6 +42,7 @@ def pileup_domains(
     balance: bool = False,
     divisive_weights: bool | None = None,
     nproc: int = 1,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Average observed / expected over domains, or around boundaries.
 

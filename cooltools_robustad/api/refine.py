@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..io.tables.intervals import Table
 from ..method import Method
@@ -13,6 +14,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def refine_boundaries(
     boundaries: Table,
@@ -24,6 +26,7 @@ def refine_boundaries(
     preset: str | None = None,
     scorer: str | None = None,
     nproc: int = 1,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Move each call to the peak of the mean score of the study and the samples that share it.
 

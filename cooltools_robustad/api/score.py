@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..evidence.frequencies import frequency_table
 from ..evidence.scores import score_table
@@ -17,6 +18,7 @@ from ..runs.workers import Workers
 from ..units import Length
 
 
+@takes_aliases
 @shared_parameters
 def score_domains(
     clr: MapLike,
@@ -38,6 +40,7 @@ def score_domains(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Score given domains, each on its nearest bins.
 
@@ -77,6 +80,7 @@ def score_domains(
     )
 
 
+@takes_aliases
 @shared_parameters
 def contact_frequency(
     clr: MapLike,
@@ -93,6 +97,7 @@ def contact_frequency(
     nproc: int = 1,
     executor: Executor | None = None,
     progress: bool = False,
+    aliases: Aliases | None = None,
 ) -> pd.DataFrame:
     """Average the balanced contacts within domains, and those between them, at each distance.
 

@@ -13,7 +13,7 @@ from ..calling.tables import hierarchy_columns, named_intervals
 from ..core.boundaries.detection import DECIMALS
 from ..core.weights.far_coverage import corrections
 from ..errors import Notice, require, some, warn
-from ..genome import Genome, Layout, Region
+from ..genome import Genome, Region
 from ..io.maps.contact_map import ContactMap, open_alike
 from ..io.maps.view import view_regions
 from ..io.tables.bins import SIDES
@@ -117,7 +117,6 @@ def _open_maps(
     run = Run.over(maps[0], replace(request, view=None), upstream)
     sizes = dict(run.genome.chromsizes)
     for contacts in maps[1:]:
-        Layout.of(run.genome).check(Layout.of(contacts.genome), contacts.uri, run.contacts.uri)
         sizes = sizes | dict(contacts.genome.chromsizes)
     return run, maps, replace(run.genome, chromsizes=sizes)
 
@@ -163,7 +162,8 @@ def _site_frames(
     boundaries = boundaries.astype({"chrom": str, "region": str})
     boundaries["side"] = np.array(SIDES)[sides]
     domains = named_intervals(genome, regions, [(own.start, own.end) for own in sites])
-    return boundaries, domains.assign(**hierarchy_columns(domains))
+    is_cut = np.concatenate([np.empty(0, bool), *(own.is_cut for own in sites)])
+    return boundaries, domains.assign(**hierarchy_columns(domains), is_cut=is_cut)
 
 
 def _site_table(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..calling.region import pair_boundaries
+from ..calling.pairing import pair_boundaries
 from ..core.band import Band
 from ..core.boundaries.contrasts import Counts
 from ..core.boundaries.detection import find_boundaries
@@ -32,6 +32,12 @@ class Sites(NamedTuple):
     sides: np.ndarray
     start: np.ndarray
     end: np.ndarray
+
+    @property
+    def is_cut(self) -> np.ndarray:
+        """Which domains have an end that is none of the boundaries."""
+        has_left = np.isin(self.start, self.bins[self.sides == 0])
+        return ~(has_left & np.isin(self.end - 1, self.bins[self.sides == 1]))
 
 
 NO_SITES = Sites(*np.empty((4, 0), np.int64))
@@ -58,7 +64,7 @@ def _add_own_boundaries(called: np.ndarray, groups: Sequence[Band], settings: Se
     best = np.full(called.shape, np.nan)
     is_clear = np.zeros(called.shape, bool)
     for band in groups:
-        z = stripe_z(Counts.of(band, rule.block.max_window + 1), near)
+        z = stripe_z(Counts.of(band, rule.block.max_window + 1, rule.most_visibility), near)
         z = np.where(scorable(band.valid, rule.min_window), z, np.nan)
         best = np.fmax(best, z)
         is_clear |= (z >= _OWN_SITE_Z) & ~_is_shoulder(z, rule.block.inside)

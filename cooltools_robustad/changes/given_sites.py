@@ -32,11 +32,12 @@ class GivenSites:
         edges, domains, _ = read_sites(source, name, columns=columns, known=genome.chromsizes)
         edges = edges[["chrom", "start", "end", "side"]]
         boundaries = edges.drop_duplicates().sort_values(["chrom", "start"], ignore_index=True)
+        flags = domains.filter(["is_cut"]).reset_index(drop=True)
         names = domains["name"] if "name" in domains else pd.Series(dtype=str)
         domains = domains[["chrom", "start", "end"]].reset_index(drop=True)
         is_named = len(names) and names.notna().all() and names.is_unique
         domains["name"] = names.to_numpy() if is_named else interval_names(domains)
-        return cls(name, boundaries, domains)
+        return cls(name, boundaries, domains.join(flags))
 
     def place(self, genome: Genome, view: Sequence[Region], run: Run) -> dict[Region, Sites]:
         """The sites of each region that has any. Each boundary becomes its first bin inside."""

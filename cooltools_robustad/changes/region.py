@@ -111,9 +111,9 @@ def _read(
         band = Band.empty(part.region.n_bins, width, settings.ignore_diags)
         return band, FarCoverage(band.weights, band.weights), WeightChoice(NO_READS)
     reading = replace(own, threads=part.threads).read(width)
-    band = Band.from_pixels(reading.pixels, reading.weights, width, settings.ignore_diags)
+    band, choice = own.as_band(reading, width, settings.ignore_diags)
     reads, balanced = reading.far_coverage(settings.near_width)
-    return band, FarCoverage(reads / band.one_read(), balanced), reading.choice
+    return band, FarCoverage(reads / band.one_read(), balanced), choice
 
 
 def _pool_scales(depths: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from . import console, options
     "--tolerance", "Ends this near are one boundary.  [default: one bin of our runs, or else 0]"
 )
 @options.columns
+@options.aliases
 @options.force
 def annotate(domains: str, features: str, output: str | None, force: bool, **given: Any) -> None:
     """Find the domains and boundaries around genes, peaks, variants or pairs.

@@ -25,6 +25,7 @@ from . import analysis, console, options
 @click.option("--motifs", metavar="BED", help="Stranded CTCF sites: add each domain's orientation.")
 @click.option("--signal", metavar="TRACK", help="A bigWig or bedGraph to profile around the ends.")
 @options.columns
+@options.aliases
 def cluster(domains: str, peaks: tuple[str, ...], **given: Any) -> None:
     """Group domains by the factors bound at their ends. Needs the 'cluster' extra."""
     from ..api.cluster import cluster_domains

@@ -24,6 +24,7 @@ from . import analysis, options
     "--by-gamma", is_flag=True, help="A is an ensemble.tsv: compare each gamma with the others."
 )
 @options.columns
+@options.aliases
 def compare(sets: tuple[str, ...], **given: Any) -> None:
     """Measure the agreement of each two sets of domains.
 

@@ -38,6 +38,7 @@ def enrich() -> None:
 )
 @_baseline
 @options.columns
+@options.aliases
 def peaks(domains: str, peaks: str, **given: Any) -> None:
     """Profile PEAKS around the boundaries, by side and strand."""
     from ..api.enrich import peak_enrichment
@@ -63,6 +64,7 @@ def peaks(domains: str, peaks: str, **given: Any) -> None:
 @analysis.tolerance
 @_baseline
 @options.columns
+@options.aliases
 def loops(domains: str, loops: str, **given: Any) -> None:
     """Find the domains whose corners match LOOPS, a BEDPE file."""
     from ..api.enrich import loop_support
@@ -94,6 +96,7 @@ def loops(domains: str, loops: str, **given: Any) -> None:
 )
 @options.fixed_seed
 @options.columns
+@options.aliases
 def histones(domains: str, h3k27me3: str, h3k36me3: str, **given: Any) -> None:
     """Test each domain's ratio of two marks, given as bigWig or bedGraph."""
     from ..api.enrich import histone_ratio

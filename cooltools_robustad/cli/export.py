@@ -28,6 +28,7 @@ _SAVED = ("domains.tsv", "consensus.tsv", "domains.diff.tsv", "domains.cohort.ts
     help="Chromosome sizes, or a contact map.  [default: from the record]",
 )
 @options.columns
+@options.aliases
 @options.force
 def export(
     prefix: str,

@@ -12,6 +12,7 @@ from . import analysis, console, options
 @click.argument("b")
 @options.output
 @options.columns
+@options.aliases
 @options.force
 @analysis.tolerance
 def match(a: str, b: str, output: str | None, force: bool, **given: Any) -> None:

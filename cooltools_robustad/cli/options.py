@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from .. import defaults
+from ..chromosomes import using_aliases
 from ..docstrings import STATED
 from ..errors import require
 from ..method import PRESETS, SCORERS, TIES
@@ -89,6 +90,19 @@ columns = click.option(
     help="Where the table has its chromosome, start and end: names, or numbers from 1. Pairs take "
     "six.  [default: by the header, or as in BED]",
 )
+
+
+def _use_aliases(ctx: click.Context, param: click.Parameter, path: str | None) -> None:
+    ctx.with_resource(using_aliases(path))
+
+
+aliases = click.option(
+    "--aliases",
+    metavar="FILE",
+    expose_value=False,
+    callback=_use_aliases,
+    help="Other names of chromosomes: those of one on each line, as in UCSC's chromAlias.",
+)
 verbose = click.option(
     "-v",
     "--verbose",
@@ -120,6 +134,7 @@ scheduler = click.option(
 )
 run_anywhere = group(run, scheduler)
 reading = group(
+    aliases,
     length(
         "--resolution",
         "Any multiple of a stored bin size, or auto.  "

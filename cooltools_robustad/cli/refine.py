@@ -14,6 +14,7 @@ from . import options, saving
 @options.output
 @options.run
 @options.force
+@options.aliases
 @options.refinement
 @options.lost_record
 def refine(boundaries: str, panel: str, output: str | None, force: bool, **given: Any) -> None:

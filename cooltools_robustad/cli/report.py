@@ -20,6 +20,7 @@ from . import console, options
 @click.option("--title", help="Heading.  [default: the last part of PREFIX]")
 @options.run_anywhere
 @options.force
+@options.aliases
 def report(clr: str, prefix: str, output: str, **given: Any) -> None:
     """Write one offline page to browse the results saved under PREFIX, and to send.
 

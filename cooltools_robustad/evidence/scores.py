@@ -55,6 +55,7 @@ def score_table(
     start, end = nearest_bins(table, run.genome, name, run.contacts.uri)
     scores, choices = _score_rows(table, start, end, run, expected)
     report_weights(run.contacts, choices)
+    _explain_unmeasured(table, start, end, np.isnan(scores[:, 0]), run)
 
     if "name" not in table or table["name"].isna().any() or table["name"].duplicated().any():
         table = table.rename(columns={"name": "input_name"})
@@ -95,6 +96,26 @@ def _score_rows(
     for region, (own, _) in results.items():
         scores[by_region[region]] = own
     return scores, {region: choice for region, (_, choice) in results.items()}
+
+
+def _explain_unmeasured(
+    table: pd.DataFrame, start: np.ndarray, end: np.ndarray, is_unmeasured: np.ndarray, run: Run
+) -> None:
+    """If most domains got no score, count them by the first reason that holds."""
+    if 2 * is_unmeasured.sum() <= len(table):
+        return
+    is_outside = np.ones(len(table), bool)
+    for rows in rows_by_region(table, start, end, run.regions).values():
+        is_outside[rows] = False
+    reasons = {
+        f"are under 2 bins of {format_length(run.settings.binsize)}": end - start < 2,
+        "are over `max_size`": end - start > run.settings.max_size,
+        "lie within no region of the map or the view": is_outside,
+    }
+    masked = "lie mostly on masked bins, where the map has too few reads at this `resolution`"
+    why = pd.Series(np.select(list(reasons.values()), list(reasons), masked)[is_unmeasured])
+    counts = "; ".join(f"{n} {reason}" for reason, n in why.value_counts().items())
+    warn(f"{is_unmeasured.sum()} of {len(table)} domains cannot be measured: {counts}.")
 
 
 def _score_region(

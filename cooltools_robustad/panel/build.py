@@ -46,6 +46,13 @@ class _Plan:
     view: View | None
     options: MapOptions
     samples: Mapping[str, Sample]  # only the first few tables keep their tracks, to bound memory
+    spellings: Mapping[str, Mapping[str, str]]  # the panel's names for a sample's chromosomes
+
+    def respelled(self, sample: Sample) -> Sample:
+        """`sample`, with the panel's names for its chromosomes."""
+        names = self.spellings.get(sample.name, {})
+        tracks = {names.get(chrom, chrom): own for chrom, own in sample.tracks.items()}
+        return sample._replace(tracks=tracks)
 
 
 def write_panel(
@@ -78,7 +85,7 @@ def write_panel(
             if sample.name in parts:
                 with staged(parts[sample.name]) as (part,):
                     create_panel(part, plan.layout, plan.recorded)
-                    append_samples(part, [sample])
+                    append_samples(part, [plan.respelled(sample)])
 
         with staged(path, force=True) as (temporary,):
             if old is None:
@@ -86,7 +93,9 @@ def write_panel(
             else:
                 shutil.copy(path, temporary)
             samples = (
-                Panel(parts[name]).sample(0) if name in parts else plan.samples[name]
+                Panel(parts[name]).sample(0)
+                if name in parts
+                else plan.respelled(plan.samples[name])
                 for name in sources
             )
             append_samples(temporary, samples)
@@ -166,10 +175,11 @@ def _plan(sources: dict[str, Source], old: Panel | None, path: Path, request: Re
         samples[name] = Sample(name, pairs, fingerprint(source), tracks)
 
     (first, layout), *others = layouts.items()
+    spellings = {}
     for name, other in others:
-        layout.check(other, name, first)
+        spellings[name] = layout.match(other, name, first)
         if old is None:
-            layout = layout.joined(other)
+            layout = layout.joined(other.renamed(spellings[name]))
     inherited = recorded_settings(old.settings if old else next(iter(scored_with.values()), {}))
     require(not layout.phases, "A panel needs bins that start at multiples of the bin size.")
     sizes = layout.genome.chromsizes.values()
@@ -181,7 +191,7 @@ def _plan(sources: dict[str, Source], old: Panel | None, path: Path, request: Re
             not differences, f"{name} and the panel {path} are scored differently: {differences}."
         )
     options = replace(options, resolution=layout.binsize)
-    return _Plan(layout, method, inherited, recorded, request.view, options, samples)
+    return _Plan(layout, method, inherited, recorded, request.view, options, samples, spellings)
 
 
 def _binsize_of(layouts: Mapping[str, Layout]) -> int | None:

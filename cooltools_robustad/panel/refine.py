@@ -30,12 +30,12 @@ def refine_table(
     if panel is None:
         raise InputError("Give a `panel` to refine the calls with.")
     binsize = saved.layout.binsize
-    panel.layout.check(saved.layout, saved.name, f"the panel {panel}")
+    panel.layout.match(saved.layout, saved.name, f"the panel {panel}")
     scored_with = saved.settings(method)
     table = saved.table.assign(**{name: np.nan for name in QVALUES if name not in saved.table})
     check_fit(panel, saved.name, scored_with, table["chrom"][table[CALLS].any(axis=1)].unique())
     record = saved.record or RunRecord()
-    selection = options.select(panel, record.pairs)
+    selection = options.select(panel, record.pairs, saved.layout.lengths)
     settings = Method(panel_radius=method.panel_radius, rescue=False).resolve(
         binsize, upstream=scored_with
     )

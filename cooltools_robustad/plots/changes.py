@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..calling.saved_tables import record_of
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..genome import RegionLike
-from ..io.maps.contact_map import MapLike, MapOptions, open_map
+from ..io.maps.contact_map import MapLike, MapOptions, open_alike
 from ..io.maps.identity import sample_of
 from ..io.tables.intervals import Table, label, on_genome
 from ..record import RunRecord
@@ -24,6 +25,7 @@ from .window import Row, Window, draw_page
 _NAME_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 2}
 
 
+@takes_aliases
 @shared_parameters
 def plot_diff(
     a: MapLike,
@@ -49,6 +51,7 @@ def plot_diff(
     clr_weight_name: str | None = "auto",
     balance: bool = False,
     divisive_weights: bool | None = None,
+    aliases: Aliases | None = None,
 ) -> Figure:
     """Draw condition a above the diagonal and b below, with the changes highlighted.
 
@@ -76,8 +79,7 @@ def plot_diff(
         divisive_weights=divisive_weights,
     )
     record = record_of(domains, boundaries)
-    first = open_map(a, options, record)
-    second = open_map(b, options, record)
+    first, second = open_alike([a, b], options, record)
     window = Window.parse(region, first.genome)
     sizes = first.genome.chromsizes
     sites = read_tested(boundaries, with_sides=True)

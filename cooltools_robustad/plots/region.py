@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..calling.saved_tables import record_of
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.maps.bridge import viewframe
@@ -23,6 +24,7 @@ from .triangle import draw_map
 from .window import Row, Window, draw_page
 
 
+@takes_aliases
 @shared_parameters
 def plot_region(
     clr: MapLike,
@@ -49,6 +51,7 @@ def plot_region(
     clr_weight_name: str | None = "auto",
     balance: bool = False,
     divisive_weights: bool | None = None,
+    aliases: Aliases | None = None,
 ) -> Figure:
     """Draw a region as a rotated map, with domains by level, over tracks.
 

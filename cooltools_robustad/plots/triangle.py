@@ -10,7 +10,7 @@ from matplotlib.transforms import Affine2D
 
 from ..docstrings import shared_parameters
 from ..errors import require
-from ..genome import Layout, RegionLike
+from ..genome import RegionLike
 from ..io.maps.bridge import expected_curves
 from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
 from ..io.maps.view import View
@@ -159,7 +159,7 @@ class _View:
     ) -> None:
         maps = [own if isinstance(own, ContactMap) else open_map(own, options) for own in sources]
         genome = maps[0].genome
-        Layout.of(genome).check(Layout.of(maps[-1].genome), maps[-1].uri, maps[0].uri)
+        maps[1:] = [own.spelled_as(genome, maps[0].uri) for own in maps[1:]]
         for contacts in maps:
             self.window = Window.parse(region, contacts.genome)
         require(

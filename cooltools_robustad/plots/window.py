@@ -10,8 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
+from ..chromosomes import key_of
 from ..errors import require
-from ..genome import Genome, RegionLike, bare_name, parse_interval
+from ..genome import Genome, RegionLike, parse_interval
 from ..units import Length, format_length, parse_length
 from .style import INCHES, styled
 
@@ -75,7 +76,7 @@ class Window(NamedTuple):
         names = list(frame["chrom"].unique())
         if self.chrom in names:
             return frame[frame["chrom"] == self.chrom]
-        alike = [name for name in names if bare_name(name) == bare_name(self.chrom)]
+        alike = [name for name in names if key_of(name) == key_of(self.chrom)]
         return frame[frame["chrom"].isin(alike)]
 
     def select(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import BALANCED
 from ..io.maps.weights import RAW
-from ..method import ENOUGH_READS, coarser_binsize
+from ..method import Settings
 from . import charts
 from .depth import DepthTrial
 from .results import Results, file_name
@@ -25,19 +25,20 @@ _FEWEST_DOMAINS = 10  # to judge by
 _STABLE = 0.8
 
 
-def map_facts(label: str, contacts: ContactMap, surveys: Sequence[Survey]) -> dict[str, Any]:
+def map_facts(
+    label: str, contacts: ContactMap, surveys: Sequence[Survey], settings: Settings
+) -> dict[str, Any]:
     """A map's depth, sparsity and weights, and its mean domain and boundary."""
     sizes = np.array([own.n_bins for own in surveys])
     unmasked = sizes - [own.n_masked for own in surveys]
     coverage = float(np.median(np.repeat([own.coverage for own in surveys], sizes)))
     binsize = contacts.genome.binsize
-    coarser = coarser_binsize(binsize, coverage, contacts.genome.chromsizes.values())
+    density = float(np.median(np.repeat([own.density for own in surveys], sizes)))
     facts = {
         "label": label,
         "pairs": contacts.pairs,
         "coverage": coverage,
-        "is_shallow": coverage < ENOUGH_READS,
-        "coarser": coarser,
+        "advice": contacts.advice(density, settings.coarse.binsize),
         "occupancy": np.dot([own.occupancy for own in surveys], unmasked) / max(unmasked.sum(), 1),
         "masked": 1 - unmasked.sum() / sizes.sum(),
         "weights": Counter(_weights_in_words(own.weights) for own in surveys).most_common(),

@@ -71,8 +71,7 @@ def _reference(band: Band) -> float:
 
 def _mean_reads(band: Band) -> np.ndarray:
     """The reads in the mean pixel of each diagonal."""
-    before = np.r_[0, np.cumsum(band.counts, dtype=float)]
-    return np.diff(before[band.starts]) / np.maximum(band.n_valid(), 1)
+    return band.diagonal_sums(band.width) / np.maximum(band.n_valid(), 1)
 
 
 def _all_layers(band: Band) -> list[Layer]:

@@ -1,12 +1,11 @@
 """The results under a prefix, and the maps that they came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from ..errors import InputError, require
-from ..genome import Layout
 from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
 from ..io.maps.formats import uri_of
 from ..io.maps.identity import find_map, recorded_as, sample_of
@@ -87,10 +86,8 @@ class Results:
         for label, uri in sources.items():
             options = MapOptions(resolution=self.record.binsize)
             contacts = open_map(uri, options, self.record, pool=workers.pool)
-            ours = Layout.of(self.record.genome)
-            theirs = Layout.of(contacts.genome)
-            Layout(ours.binsize, None, ours.lengths, theirs.phases).check(theirs, uri, "the run")
-            maps[label] = contacts
+            genome = replace(self.record.genome, phases=contacts.genome.phases)
+            maps[label] = contacts.spelled_as(genome, "the run")
         require(
             recorded_as(given, self.record),
             f"{given} is not the map that was called: their counts differ. "

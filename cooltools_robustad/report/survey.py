@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.band import Band
-from ..core.weights.coverage import typical_coverage
+from ..core.weights.stretches import typical_coverage
 from ..io.maps.region_map import RegionMap
+from ..io.maps.resolution import density_of, near_width
 from ..method import Settings
 from .pyramid import encode_map
 
@@ -25,6 +26,7 @@ class Survey(NamedTuple):
     n_bins: int
     n_masked: int
     coverage: float  # a typical bin's near contacts
+    density: float  # see `density_of`
     occupancy: float  # the share of near pixels that hold a read
     domain_pile: np.ndarray  # (sum or count, row, column) of observed over expected
     boundary_pile: np.ndarray
@@ -54,13 +56,15 @@ def survey_region(
     start, end = domains.T[:, :, None]
     domain_bins = np.floor(start + across * (end - start)).astype(int)
     edge_bins = edges[:, None] + np.arange(-BOUNDARY_FLANK, BOUNDARY_FLANK)
+    near_reads = band.reads_per_bin(near_width(settings.binsize))
     return Survey(
         pyramid=pyramid,
         pixels=pixels,
         weights=str(choice),
         n_bins=band.n_bins,
         n_masked=int((~band.valid).sum()),
-        coverage=typical_coverage(band.reads_per_bin(settings.near_width)),
+        coverage=typical_coverage(near_reads),
+        density=density_of(band, settings.binsize, near_reads),
         occupancy=band.occupancy(settings.near_width),
         domain_pile=pile(band, domain_bins, decay),
         boundary_pile=pile(band, edge_bins, decay),

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..genome import Genome, check_names
+from ..chromosomes import check_names
+from ..genome import Genome
 from ..io.tables.bins import SCORES, SIDES, rows_in_regions, spread
 from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import Genome, Region
 from ..io.maps.bridge import expected_curves
 from ..io.maps.contact_map import ContactMap, MapLike
+from ..io.maps.resolution import near_width
 from ..io.staging import staged
 from ..io.tables.intervals import Table, named_tables
-from ..method import ENOUGH_READS
 from ..plots.style import LEVEL_COLOURS, SIDE_COLOURS
 from ..runs.workers import Task, Workers
 from . import charts, findings
@@ -34,6 +35,7 @@ _MOST_TRIALS = 20
 _FIRST_VIEW_BINS = 500
 
 
+@takes_aliases
 @shared_parameters
 def write_report(
     clr: MapLike,
@@ -49,6 +51,7 @@ def write_report(
     executor: Executor | None = None,
     progress: bool = False,
     force: bool = False,
+    aliases: Aliases | None = None,
 ) -> Path:
     """Write one HTML page that opens offline: a browser, checks of the calls, and the methods.
 
@@ -114,12 +117,14 @@ def write_report(
             results=results,
             record=results.record,
             settings=results.record.settings,
-            near=results.settings.near_width * genome.binsize,
-            maps=[findings.map_facts(n, maps[n], list(surveys[n].values())) for n in maps],
+            near=near_width(genome.binsize) * genome.binsize,
+            maps=[
+                findings.map_facts(n, maps[n], list(surveys[n].values()), results.settings)
+                for n in maps
+            ],
             domains=findings.domain_facts(results.domains),
             depth=findings.depth_facts(trials),
             changes=findings.change_facts(results),
-            enough_reads=ENOUGH_READS,
             piled=_PILED_SITES,
             index=_index(results, genome, tracks, surveys),
             packed=packed,

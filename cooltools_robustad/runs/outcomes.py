@@ -8,12 +8,13 @@ from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import NO_READS, WeightChoice
 from ..io.maps.weights import GENOME_WIDE, RAW
+from ..units import format_length
 
 NO_WEIGHTS = "too few bins with weights"
 
 
 def report_weights(contacts: ContactMap, choices: Mapping[Region, WeightChoice]) -> None:
-    """One line on the regions that did not get the weights which the user would expect."""
+    """Say which regions did not get the weights that the user would expect, or are unusual."""
     expected = {NO_READS, GENOME_WIDE, RAW, contacts.options.clr_weight_name, "weight"}
     names = defaultdict(list)
     for region, choice in choices.items():
@@ -24,6 +25,19 @@ def report_weights(contacts: ContactMap, choices: Mapping[Region, WeightChoice])
         warn(f"Weights of {contacts.uri}: {parts}. Without `clr_weight_name`, they are replaced.")
     elif parts:
         warn(f"Weights of {contacts.uri}: {parts}.", Notice)
+    if n_bins := sum(choice.n_uncaptured for choice in choices.values()):
+        warn(
+            f"{contacts.uri} looks like a capture map: "
+            f"{format_length(n_bins * contacts.genome.binsize)} outside its target have too few "
+            "reads to call, and are masked.",
+            Notice,
+        )
+    if smooth := [region.name for region, choice in choices.items() if choice.is_smooth]:
+        warn(
+            f"{contacts.uri} is smooth ({some(smooth, 3)}), as if imputed, enhanced or predicted. "
+            "Its decoys and errors allow for that, so fewer calls pass.",
+            Notice,
+        )
 
 
 def skipped(reasons: Mapping[Region, str]) -> dict[str, object]:

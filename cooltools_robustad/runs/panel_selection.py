@@ -23,6 +23,7 @@ class PanelSelection(NamedTuple):
     panel: Panel
     rows: np.ndarray
     weights: np.ndarray
+    names: Mapping[str, str]  # the panel's, for each of the study's chromosomes
 
     def describe(self) -> dict[str, Any]:
         """For the record of a run."""
@@ -31,7 +32,9 @@ class PanelSelection(NamedTuple):
 
     def read(self, region: Region) -> list[PanelTracks]:
         """The left and right tracks over one region."""
-        return self.panel.read(region, self.rows, self.weights)
+        return self.panel.read(
+            region._replace(chrom=self.names[region.chrom]), self.rows, self.weights
+        )
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,15 @@ class PanelOptions:
         )
         return None
 
-    def select(self, panel: Panel, study_pairs: float | None) -> PanelSelection:
+    def select(
+        self, panel: Panel, study_pairs: float | None, chroms: Iterable[str]
+    ) -> PanelSelection:
         """Leave out the samples named, and weight the others."""
         excluded = [self.exclude] if isinstance(self.exclude, str) else list(self.exclude or ())
         rows = panel.rows(excluded)
+        names = {chrom: panel.own_name(chrom) for chrom in set(chroms)}
         if not self.depth_weighted:
-            return PanelSelection(panel, rows, np.ones(len(rows)))
+            return PanelSelection(panel, rows, np.ones(len(rows)), names)
         used = panel.samples.iloc[rows]
         unknown = used["name"][used["depth"].isna()].tolist()
         if not study_pairs:
@@ -67,7 +73,7 @@ class PanelOptions:
             f"`depth_weighted` needs every depth, but none is known for {some(unknown)}. "
             "Imports have none, and a table has one only with its record.",
         )
-        return PanelSelection(panel, rows, used["depth"].to_numpy() / study_pairs)
+        return PanelSelection(panel, rows, used["depth"].to_numpy() / study_pairs, names)
 
 
 def open_panel(panel: PanelLike) -> Panel:
@@ -94,5 +100,7 @@ def check_fit(panel: Panel, what: str, settings: Mapping[str, Any], chroms: Iter
         raise InputError(f"{message} Use one `scorer` for both.")
     if differences and not holds(own, theirs):
         warn(message)
-    if lacking := [chrom for chrom in dict.fromkeys(chroms) if chrom not in panel.scored]:
+    if lacking := [
+        chrom for chrom in dict.fromkeys(chroms) if panel.own_name(chrom) not in panel.scored
+    ]:
         warn(f"The panel {panel} has no scores on {some(lacking)}; calls there are not refined.")

@@ -70,7 +70,7 @@ class Run:
         if upstream is not None and upstream.binsize == contacts.genome.binsize:
             inherited = upstream.settings if upstream.command != "armatus" else None
         if panel is not None:
-            panel.layout.check(Layout.of(contacts.genome), contacts.uri, f"the panel {panel}")
+            panel.layout.match(Layout.of(contacts.genome), contacts.uri, f"the panel {panel}")
             inherited = scoring_of(panel, method)
         settings = method.resolve(
             contacts.genome.binsize,

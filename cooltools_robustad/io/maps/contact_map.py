@@ -11,14 +11,17 @@ import h5py
 import numpy as np
 
 from ...errors import InputError, Notice, warn
-from ...genome import Genome, Region
+from ...genome import Genome, Layout, Region
 from ...record import RecordedMap, RunRecord
 from ...units import HUMAN_GENOME, Length, format_length, parse_length
 from .formats import MapLike, readers_of, uri_of
+from .fragments import FragmentOpener
 from .identity import recorded_as
 from .reader import Reader
 from .region_map import RegionMap
-from .resolution import choose_binsize, open_at
+from .regrid import RegriddedReader
+from .resolution import Choice, choose_binsize, needed_binsize, open_at, serving_binsize
+from .respelled import RespelledReader
 from .view import View, view_regions
 from .weights import Pool, Weighting, genome_wide_weighting, raw_weighting, stored_weightings
 
@@ -46,6 +49,7 @@ class ContactMap:
     reader: Reader
     options: MapOptions
     weightings: list[Weighting] = field(repr=False)
+    source: MapLike  # as it was given, with all its resolutions
     is_auto: bool  # whether the resolution was chosen from the coverage
 
     @property
@@ -85,6 +89,26 @@ class ContactMap:
     def depth(self) -> float:
         """Read pairs per human-sized genome."""
         return self.pairs * HUMAN_GENOME / sum(self.genome.chromsizes.values())
+
+    def advice(self, density: float, scored_binsize: int) -> Choice | None:
+        """What ``auto`` would take, if a `density` of contacts is too low for the bins scored."""
+        if needed_binsize(density) <= scored_binsize:
+            return None
+        choice = serving_binsize(readers_of(self.source), self.uri)
+        return choice if choice.binsize > scored_binsize or not choice.serves else None
+
+    def spelled_as(self, genome: Genome, whose: str) -> "ContactMap":
+        """The map with the names and lengths of `genome`, that of `whose`, if it can be."""
+        names = Layout.of(genome).match(Layout.of(self.genome), self.uri, whose)
+        sizes = {}
+        for chrom, size in self.genome.chromsizes.items():
+            name = names.get(chrom, chrom)
+            sizes[name] = genome.chromsizes.get(name, size)
+        if sizes == self.genome.chromsizes:
+            return self
+        reader = RegriddedReader(RespelledReader(self.reader, sizes), 1)
+        weightings = [own._replace(values=reader.spread(own.values)) for own in self.weightings]
+        return replace(self, reader=reader, weightings=weightings)
 
     def part(self, region: Region) -> RegionMap:
         """One region, ready to be read."""
@@ -141,6 +165,12 @@ def open_map(
     name = uri_of(clr)
     binsize = settled_binsize(clr, options.resolution, upstream, usual_binsize)
     reader = open_at(readers, choose_binsize(readers, name) if binsize is None else binsize, name)
+    if isinstance(readers[min(readers)], FragmentOpener):
+        warn(
+            f"{name} has bins of uneven size, which are summed into bins of "
+            f"{format_length(reader.genome.binsize)}.",
+            Notice,
+        )
     if upstream is not None and (recorded := recorded_as(clr, upstream)):
         options = _inherit_weights(options, recorded, upstream.settings.get("preset"), reader)
     if options.balance:
@@ -149,13 +179,19 @@ def open_map(
         weightings = stored_weightings(reader, options.clr_weight_name, options.divisive_weights)
     else:
         weightings = [raw_weighting(reader.genome.n_bins, is_trusted=options.is_published)]
-    return ContactMap(reader, options, weightings, is_auto=binsize is None)
+    return ContactMap(reader, options, weightings, clr, is_auto=binsize is None)
 
 
 def open_alike(
-    sources: Sequence[MapLike], options: MapOptions, upstream: RunRecord | None, pool: Pool
+    sources: Sequence[MapLike],
+    options: MapOptions,
+    upstream: RunRecord | None,
+    pool: Pool = nullcontext,
 ) -> list[ContactMap]:
-    """Open maps at one resolution: the coarsest that any is stored at, or else that any needs."""
+    """Open maps of one genome, spelled as the first is.
+
+    They get one resolution: the coarsest that any is stored at, or else that any needs.
+    """
     settled = [settled_binsize(clr, options.resolution, upstream) for clr in sources]
     sizes = set(filter(None, settled)) or {
         choose_binsize(readers_of(clr), uri_of(clr)) for clr in sources
@@ -164,7 +200,12 @@ def open_alike(
         why = "the coarsest of them" if any(settled) else "for the shallowest"
         warn(f"All maps are read at {format_length(max(sizes))}, {why}.", Notice)
     options = replace(options, resolution=max(sizes))
-    return [open_map(clr, options, upstream, pool=pool) for clr in sources]
+    maps = [open_map(clr, options, upstream, pool=pool) for clr in sources]
+    genome = maps[0].genome
+    for place, contacts in enumerate(maps[1:], 1):
+        maps[place] = contacts.spelled_as(genome, maps[0].uri)
+        genome = replace(genome, chromsizes={**genome.chromsizes, **maps[place].genome.chromsizes})
+    return maps
 
 
 def settled_binsize(

@@ -14,7 +14,7 @@ from ...errors import InputError, reason, require, some
 from ...genome import Genome
 from ..hdf5 import Slicer
 from .cool_bins import read_genome
-from .reader import Block, Column, fingerprint_of
+from .reader import TRUSTED, Block, Column, fingerprint_of
 
 BLOCK_PIXELS = 400_000
 _SAMPLED_RUNS = 5
@@ -42,13 +42,19 @@ def find_coolers(uri: str) -> dict[int, str]:
 
 
 def _coolers_in(group: h5py.Group, name: str = "", depth: int = 4) -> dict[str, int]:
-    """The bin size of each cooler at or under `group`, which is that of its longest first bin."""
+    """The bin size of each cooler at or under `group`."""
     name = name or group.name
     if not isinstance(group, h5py.Group) or depth == 0:
         return {}
     if "pixels/bin2_id" in group and "bins/start" in group:
         stated = group.attrs.get("bin-size")
-        if isinstance(stated, int | np.integer):
+        widths = group["bins/end"][:1] - group["bins/start"][:1]
+        steps = np.diff(group["bins/start"][:2])
+        if (
+            isinstance(stated, int | np.integer)
+            and (steps == stated).all()
+            and (widths <= stated).all()
+        ):
             return {name: int(stated)}
         return {name: read_genome(group, name)[0].binsize}
     found: dict[str, int] = {}
@@ -86,9 +92,14 @@ class CoolReader:
         """Which bin of the chromosome each stored row is."""
         if self.has_every_bin:
             return np.arange(self.genome.bins_in(chrom))
+        return self.stored_spans(chrom)[0] // self.genome.binsize
+
+    def stored_spans(self, chrom: str) -> tuple[np.ndarray, np.ndarray]:
+        """Where each stored row starts and ends."""
         first, stop = self._first_rows[self.genome.order[chrom] :][:2]
         with self._open() as group:
-            return group["bins/start"][first:stop].astype(np.int64) // self.genome.binsize
+            start, end = (group["bins"][name][first:stop] for name in ("start", "end"))
+        return start.astype(np.int64), end.astype(np.int64)
 
     def column_names(self) -> list[str]:
         """The bin columns that may hold weights."""
@@ -107,6 +118,7 @@ class CoolReader:
                 divisive=None if divisive is None else bool(divisive),
                 converged=bool(np.all(facts.get("converged", True))),
                 is_cis=bool(facts.get("cis_only")) and facts.get("ignore_diags") == IGNORE_DIAGS,
+                is_trusted=bool(facts.get(TRUSTED)),
             )
 
     def total(self) -> float:

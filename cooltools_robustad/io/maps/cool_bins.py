@@ -6,11 +6,15 @@ import numpy as np
 from ...errors import require
 from ...genome import Genome
 
+UNEVEN = 0
 _LARGEST_INT32 = 2**31 - 1
 
 
 def read_genome(group: h5py.Group, uri: str) -> tuple[Genome, bool]:
-    """The cooler's genome, and whether it stores every bin of that."""
+    """The cooler's genome, and whether it stores every bin of that.
+
+    Bins of uneven size give a bin size of `UNEVEN`.
+    """
     names = [name.decode() for name in group["chroms/name"][:]]
     lengths = group["chroms/length"][:].astype(np.int64)
     first_rows = group["indexes/chrom_offset"][:]
@@ -31,11 +35,9 @@ def read_genome(group: h5py.Group, uri: str) -> tuple[Genome, bool]:
     widths = ends - starts
     stated = group.attrs.get("bin-size")
     binsize = int(stated if isinstance(stated, int | np.integer) else widths.max())
-    require(
-        (widths[~is_last] == binsize).all() and not (steps % binsize).any(),
-        f"{uri} has bins of variable size, and fixed bins are needed. "
-        "Bin the read pairs again: cooler cload pairs CHROMSIZES:10000 PAIRS OUT.cool.",
-    )
+    if (widths[~is_last] != binsize).any() or (steps % binsize).any():
+        lengths[is_stored] = np.maximum(lengths[is_stored], ends[is_last] - 1)
+        return Genome(dict(zip(names, lengths.tolist())), UNEVEN, _assembly(group)), False
 
     offsets = starts[first_rows[:-1][is_stored]] % binsize
     phases = {name: int(at) for name, at in zip(np.array(names, object)[is_stored], offsets) if at}

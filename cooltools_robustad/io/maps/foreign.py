@@ -18,11 +18,14 @@ _HICPRO_MATRIX = re.compile(r"[1-9]\d*\t[1-9]\d*\t\d+(?P<decimals>\.\d+)?")
 _HICPRO_BINS = re.compile(r"\S+\t0\t\d+\t1")
 _HICPRO_PAIRS = re.compile(r"[^\t]+(\t\S+\t\d+\t[+-]){2}(\t.*)?")
 
+_CELL = re.compile(r"[^\s,;]+")
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?|nan?", re.IGNORECASE)
+_LONG_ROW = 15
 _CHOOSE_BINS = " (CHROM_SIZES is your genome's chrom.sizes file, and 10000 the bin size)"
 
 
 def refuse_foreign(path: str) -> None:
-    """Refuse a HiC-Pro, pairs, HiCExplorer or FAN-C file, with the command that converts it.
+    """Refuse a HiC-Pro, pairs, HiCExplorer, FAN-C or dense file, with the way to convert it.
 
     Parameters
     ----------
@@ -59,7 +62,8 @@ def _refuse_hdf5(file: Path) -> None:
 
 
 def _refuse_text(file: Path) -> None:
-    line = _first_line(file)
+    lines = _first_lines(file)
+    line = lines[0].rstrip()
     if line.startswith("## pairs format"):
         command = "cooler cload pairs -c1 2 -p1 3 -c2 4 -p2 5 CHROM_SIZES:10000 {} {}"
         raise _refusal(file, "a 4DN pairs file", command, [file], _CHOOSE_BINS)
@@ -67,6 +71,12 @@ def _refuse_text(file: Path) -> None:
         command = "cooler cload pairs -c1 2 -p1 3 -c2 5 -p2 6 CHROM_SIZES:10000 {} {}"
         raise _refusal(file, "a HiC-Pro valid pairs file", command, [file], _CHOOSE_BINS)
 
+    if _is_dense(lines):
+        raise InputError(
+            f"{file} looks like a dense matrix, which says neither where it lies nor what its "
+            "values are. In Python, make a map of it: "
+            "as_map(numpy.loadtxt(FILE), 'chr1:2Mb-4Mb', '10kb'); numpy.load reads .npy."
+        )
     # HiC-Pro writes NAME.matrix and NAME_abs.bed, and the balanced counts as NAME_iced.matrix.
     name = re.sub(r"(_abs\.bed|(_iced)?\.matrix)(\.gz)?$", "", file.name)
     command = "cooler load -f coo --one-based {} {} {}"
@@ -82,13 +92,24 @@ def _refuse_text(file: Path) -> None:
         raise _refusal(file, "a HiC-Pro matrix", command, [bins, file], _unless_found(bins))
 
 
-def _first_line(file: Path) -> str:
+def _is_dense(lines: list[str]) -> bool:
+    """Whether a file is numpy's, or starts with rows of numbers that are long or form a square."""
+    if lines[0][1:].startswith("NUMPY"):
+        return True
+    rows = [_CELL.findall(line) for line in lines if line.strip()]
+    if not rows or not all(map(_NUMBER.fullmatch, rows[0][1:-1])):
+        return False
+    is_square = len(rows) >= 3 and all(len(row) == len(rows) for row in rows)
+    return len(rows[0]) >= _LONG_ROW or (is_square and rows == [list(own) for own in zip(*rows)])
+
+
+def _first_lines(file: Path) -> list[str]:
     with file.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
     if head.startswith(_GZIP_MAGIC):
         with gzip.open(file) as unzipped:
             head = unzipped.read(_HEAD_BYTES)
-    return head.decode(errors="replace").partition("\n")[0].rstrip()
+    return head.decode(errors="replace").split("\n")
 
 
 def _unless_found(companion: Path) -> str:

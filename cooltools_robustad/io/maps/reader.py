@@ -11,6 +11,8 @@ import numpy as np
 from ...errors import require
 from ...genome import Genome
 
+TRUSTED = "robustad-trusted"  # the attribute of weights that the user vouched for
+
 
 class Block(NamedTuple):
     """Consecutive rows of the stored matrix."""
@@ -28,6 +30,7 @@ class Column(NamedTuple):
     divisive: bool | None = None
     converged: bool = True
     is_cis: bool = False  # balanced within each chromosome, ignoring two diagonals
+    is_trusted: bool = False
 
 
 class Reader(Protocol):

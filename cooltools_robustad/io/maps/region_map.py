@@ -1,18 +1,23 @@
 """Reading one region: its pixels near the diagonal, and weights that flatten its coverage."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.band import Band, Pixels
+from ...core.band import Band, Pixels, rises_with_distance
 from ...core.jit import kernel, u
+from ...core.smoothness import blur_of
+from ...core.tuning import TUNING
 from ...core.weights import balancing
-from ...core.weights.coverage import Coverage, is_uncaptured
+from ...core.weights.coverage import Coverage
 from ...core.weights.far_coverage import FarCoverage
-from ...errors import InputError
+from ...core.weights.stretches import is_left_out, is_uncaptured
+from ...core.weights.tuning import TUNING as WEIGHT_TUNING
+from ...errors import InputError, require
 from ...genome import Region
+from ...units import format_length
 from .reader import Block, Reader, check_counts
 from .weights import RAW, Weighting
 
@@ -26,6 +31,8 @@ class WeightChoice(NamedTuple):
     used: str
     fault: str = ""  # of the first choice, which was passed over
     flaw: str = ""  # of the weights used, which the user named
+    n_uncaptured: int = 0  # the bins masked as lying outside a capture's target
+    is_smooth: bool = False
 
     def __str__(self) -> str:
         if self.fault:
@@ -63,7 +70,7 @@ class RegionMap:
     region: Region
     weightings: tuple[Weighting, ...]  # over the region's bins, best first
     is_chromosome: bool
-    masks_uncaptured: bool = False
+    adapts: bool = False  # to captured, unevenly covered and smooth maps; no published method does
     threads: int = 1
 
     def __str__(self) -> str:
@@ -71,8 +78,13 @@ class RegionMap:
 
     def band(self, width: int, ignore_diags: int) -> tuple[Band, WeightChoice]:
         """The first `width` diagonals."""
-        reading = self.read(width)
-        return Band.from_pixels(*reading[:2], width, ignore_diags), reading.choice
+        return self.as_band(self.read(width), width, ignore_diags)
+
+    def as_band(self, reading: Reading, width: int, ignore_diags: int) -> tuple[Band, WeightChoice]:
+        """The first `width` diagonals of what `read` gave."""
+        band = Band.from_pixels(reading.pixels, reading.weights, width, ignore_diags)
+        blur = blur_of(band, TUNING) if self.adapts else 0
+        return replace(band, blur=blur), reading.choice._replace(is_smooth=blur > 0)
 
     def read(self, width: int) -> Reading:
         """At least the first `width` diagonals, by row. With sound weights, this reads once."""
@@ -97,7 +109,10 @@ class RegionMap:
         return self._balanced(fault, first.values if first.is_unfinished else None)
 
     def _uncaptured(self, reads: np.ndarray) -> np.ndarray:
-        return is_uncaptured(reads) & self.masks_uncaptured
+        return is_uncaptured(reads) & self.adapts
+
+    def _left_out(self, reads: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return is_left_out(reads, np.isfinite(weights), self.reader.genome.binsize) & self.adapts
 
     def _second_choices(self) -> Iterator[Weighting]:
         for rank, weighting in enumerate(self.weightings):
@@ -118,6 +133,9 @@ class RegionMap:
             return ""
         if np.isfinite(weighting.values[self._uncaptured(coverage.raw)]).any():
             return f"{name} also balances the bins outside a captured region"
+        if n_bins := self._left_out(coverage.raw, weighting.values).sum():
+            length = format_length(n_bins * self.reader.genome.binsize)
+            return f"{name} leaves out {length} that have reads"
         must_be_flat = self.is_chromosome and (weighting.is_cis or weighting.is_unfinished)
         if coverage.is_unbiased() and (not must_be_flat or coverage.is_flat()):
             return ""
@@ -130,9 +148,16 @@ class RegionMap:
         pixels = self._pixels(self.region.n_bins)
         nonzero, reads = balancing.marginals(pixels)
         if initial is None or np.isnan(initial).all():
-            initial = np.where(balancing.passes_filters(nonzero, reads), 1.0, np.nan)
-        weights = balancing.flatten(pixels, np.where(self._uncaptured(reads), np.nan, initial))
-        choice = WeightChoice(BALANCED, fault) if len(pixels.counts) else WeightChoice(NO_READS)
+            most_cutoff = WEIGHT_TUNING.most_cutoff if self.adapts else 1
+            initial = np.where(balancing.passes_filters(nonzero, reads, most_cutoff), 1.0, np.nan)
+        is_outside = self._uncaptured(reads)
+        initial = np.where(is_outside, np.nan, initial)
+        if (is_lacking := self._left_out(reads, initial)).any():
+            initial[is_lacking] = np.nanmedian(initial)
+        weights = balancing.flatten(pixels, initial)
+        choice = WeightChoice(BALANCED, fault, n_uncaptured=int(is_outside.sum()))
+        if not len(pixels.counts):
+            choice = WeightChoice(NO_READS)
         return Reading(pixels, weights, choice, reads, np.ones(len(reads)))
 
     def _pixels(self, width: int, coverage: Coverage | None = None) -> Pixels:
@@ -149,7 +174,13 @@ class RegionMap:
             diagonals.append(near[0][:kept].copy())
             counts.append(near[1][:kept].copy())
             row += len(block.starts) - 1
-        return Pixels(np.cumsum(sizes), _joined(diagonals), _joined(counts))
+        pixels = Pixels(np.cumsum(sizes), _joined(diagonals), _joined(counts))
+        require(
+            not rises_with_distance(pixels, width),
+            f"The values of {self} rise with distance, so they are not contacts. If they are "
+            "distances, turn them into contacts first, as by d ** -3 or by a cut-off.",
+        )
+        return pixels
 
     def _blocks(self) -> Iterator[Block]:
         _, chrom, low, high = self.region

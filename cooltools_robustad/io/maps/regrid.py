@@ -44,9 +44,13 @@ class RegriddedReader:
     def column(self, name: str) -> Column:
         """One of `column_names`, with NaN at the bins that the source lacks."""
         column = self._source.column(name)
-        values = np.full(self.genome.n_bins, np.nan)
-        values[self._all_targets()] = column.values
-        return column._replace(values=values)
+        return column._replace(values=self.spread(column.values))
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """A value for each of the source's rows, on our bins."""
+        spread = np.full(self.genome.n_bins, np.nan)
+        spread[self._all_targets()] = values
+        return spread
 
     def total(self) -> float:
         """The number of read pairs."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from ...chromosomes import key_of
 from ...errors import InputError, require
 from ...genome import Genome, Region, RegionLike
 from ..tables.intervals import Table, check_on_genome
@@ -60,6 +61,6 @@ def _named_regions(regions: Sequence[RegionLike], genome: Genome) -> pd.DataFram
     rows = []
     for region in regions:
         interval = genome.parse_region(region)
-        is_whole = region == interval[0]
-        rows.append((*interval, region if is_whole else bioframe.to_ucsc_string(interval)))
+        is_whole = isinstance(region, str) and key_of(region) == key_of(interval[0])
+        rows.append((*interval, interval[0] if is_whole else bioframe.to_ucsc_string(interval)))
     return pd.DataFrame(rows, columns=_COLUMNS)

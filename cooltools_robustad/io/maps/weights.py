@@ -59,7 +59,7 @@ def stored_weightings(reader: Reader, name: str, divisive: bool | None) -> list[
 def _read(reader: Reader, name: str, divisive: bool | None) -> Weighting:
     column = reader.column(name)
     values = _masked(column.values)
-    is_trusted = divisive is not None
+    is_trusted = divisive is not None or column.is_trusted
     if divisive is None:
         divisive = column.divisive
     if divisive is None:

@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 import pandas as pd
 
+from ...chromosomes import key_of
 from ...core.boundaries.refinement import MISSING, PanelTracks
 from ...errors import InputError, reason, some
 from ...genome import Layout, Region
@@ -109,6 +110,12 @@ class Panel:
             raise InputError(
                 f"Cannot read {self} as a panel ({reason(error)}). {way_out}"
             ) from error
+
+    def own_name(self, chrom: str) -> str:
+        """What the panel calls a chromosome."""
+        if chrom in self.chromsizes:
+            return chrom
+        return next((own for own in self.chromsizes if key_of(own) == key_of(chrom)), chrom)
 
     def rows(self, exclude: Sequence[str]) -> np.ndarray:
         """The indices of the samples, but for those named."""

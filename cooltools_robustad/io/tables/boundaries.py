@@ -164,3 +164,22 @@ def edges_of_calls(calls: pd.DataFrame) -> pd.DataFrame:
     return edges_of(points, points).assign(
         low=np.tile(left["start"], len(SIDES)), high=np.tile(left["end"], len(SIDES))
     )
+
+
+def real_ends(domains: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each domain's start, and its end, is a boundary and not where its region was cut.
+
+    A cut is the outermost end of a region's domains. If one domain has both, only a start at 0
+    tells which is the cut, and otherwise neither is trusted.
+    """
+    if "is_cut" not in domains or domains.empty:
+        return np.ones(len(domains), bool), np.ones(len(domains), bool)
+    is_cut = as_flags(domains["is_cut"], "The domains")
+    regions = domains.groupby(
+        list(domains.filter(["chrom", "region"])), observed=True, dropna=False
+    )
+    is_first = domains["start"] == regions["start"].transform("min")
+    is_last = domains["end"] == regions["end"].transform("max")
+    return (~(is_cut & is_first)).to_numpy(), (
+        ~(is_cut & is_last & (domains["start"] > 0))
+    ).to_numpy()

@@ -1,13 +1,8 @@
 """Bringing other tools' coordinates and chromosome names to ours."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
-
 import numpy as np
 import pandas as pd
 
-from ...errors import Notice, some, warn
-from ...genome import bare_name
 from .sample import FIRST, SECOND
 
 SMALLEST_BIN = 100
@@ -90,26 +85,3 @@ def last_bin_length(frame: pd.DataFrame) -> int:
     """How long a chromosome's last bin may be in this table. A few rows say little."""
     grid = usual_grid(frame)
     return grid if len(frame) >= _ENOUGH_EDGES else min(grid, LARGEST_BIN)
-
-
-def matching_names(names: Iterable[str], known: Collection[str], what: str) -> dict[str, str]:
-    """The `known` name for each of `names` that only spells it differently, as ``1`` does ``chr1``.
-
-    Nothing is matched if either side spells one chromosome in two ways.
-    """
-    ours = list(names)
-    theirs = set(known)
-    by_key = {_key(name): name for name in theirs}
-    matches = {
-        name: by_key[_key(name)] for name in ours if name not in theirs and _key(name) in by_key
-    }
-    spellings = Counter(map(_key, ours)) | Counter(map(_key, theirs))
-    if not matches or any(spellings[_key(name)] > 1 for name in matches):
-        return {}
-    warn(f"{what}: reading {some(matches, 3)} as {some(matches.values(), 3)}.", Notice)
-    return matches
-
-
-def _key(chrom: str) -> str:
-    bare = bare_name(chrom)
-    return "m" if bare == "mt" else bare

@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
+from ...chromosomes import check_names, matching_names
 from ...errors import InputError, some, warn
 from ...factors import factorize
-from ...genome import check_names
 from ...units import Length, parse_length
 from .columns import Columns, name_columns
 from .coordinates import (
@@ -21,7 +21,6 @@ from .coordinates import (
     anchors_of,
     as_half_open,
     last_bin_length,
-    matching_names,
     usual_grid,
 )
 from .sample import FIRST, SAMPLE_ROWS, THOUSANDS_MARK, Sample

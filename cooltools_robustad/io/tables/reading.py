@@ -18,6 +18,7 @@ from .boundaries import (
     has_boundary_columns,
     has_boundary_shape,
     is_track,
+    real_ends,
 )
 from .columns import Columns
 from .coordinates import anchors_of, as_half_open, exact_grid
@@ -72,7 +73,8 @@ def read_sites(source: Table, role: str, *, columns: Columns = None, known: Know
         calls = on_genome(calls[calls[CALLS].any(axis=1)], known, name)
         return Sites(edges_of_calls(calls), frame[:0], is_boundaries=True)
     domains = on_genome(_as_domains(frame, source, name, columns), known, name)
-    return Sites(edges_of(domains, domains), domains, is_boundaries=False)
+    has_left, has_right = real_ends(domains)
+    return Sites(edges_of(domains[has_left], domains[has_right]), domains, is_boundaries=False)
 
 
 def _as_domains(frame: pd.DataFrame, source: Table, name: str, columns: Columns) -> pd.DataFrame:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...chromosomes import matching_names
 from ...errors import InputError, import_extra, reason, some, warn
-from .coordinates import matching_names
 from .intervals import Table, check_on_genome, label
 from .reading import read_signal
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...genome import bare_name
+from ...chromosomes import key_of
 from .intervals import Table, label
 from .reading import read_signal
 from .signal import integral_of, is_bigwig, open_bigwig
@@ -33,7 +33,7 @@ class Track:
         """What the track calls a chromosome, if it has it."""
         if chrom in self.chroms:
             return chrom
-        return next((name for name in self.chroms if bare_name(name) == bare_name(chrom)), None)
+        return next((name for name in self.chroms if key_of(name) == key_of(chrom)), None)
 
     def integral(self, chrom: str, edges: np.ndarray) -> np.ndarray:
         """The sum of the signal up to each of `edges`, from any fixed place."""
