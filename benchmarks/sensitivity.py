@@ -67,6 +67,8 @@ RULES: dict[str, Changes] = {
     "Floor rises with the level": {"floor_per_level": 0},
     "Each end earns its domain": {"weaker_end_share": -1},
     "Near-copies collapse": {"near_copy_share": 1},
+    "Visibility cap": {"most_visibility": NEVER},
+    "Ripples": {"ripple_reads": NEVER},
     "Rescue discounts the far side": {"facing_share": 0, "felt_facing_share": 0},
 }
 

@@ -52,7 +52,7 @@ def domain_score(m, a, b, nested, gamma, drop_ties, ends=("left", "right")):
     return 2 * total / (3 * (1 + b - a) * (b - a))
 
 
-def nested_domains(m, valid, left, right, rule, gamma, drop_ties):
+def nested_domains(m, valid, left, right, rule, gamma, drop_ties, is_cut):
     """The paper's recurrence over the whole table: {(first bin, last bin): score}."""
     ordered = sorted([(a, "left") for a in left] + [(b, "right") for b in right])
 
@@ -65,14 +65,18 @@ def nested_domains(m, valid, left, right, rule, gamma, drop_ties):
         size = b - a + 1
         if (side_i, side_j) != ("left", "right") or not rule.min_size <= size <= rule.max_size:
             return [split]
+        if is_cut[i] and is_cut[j]:
+            return [split]
+        has_cut = is_cut[i] or is_cut[j]
         inner = {
             (p, q): s for (p, q), s in split.items() if q - p + 1 <= rule.near_copy_share * size
         }
         score = domain_score(m, a, b, inner, gamma, drop_ties)
         ends = [domain_score(m, a, b, inner, gamma, drop_ties, [end]) for end in ("left", "right")]
-        floor = rule.min_score * (1 + rule.floor_per_level * level(a, b, inner) ** 3)
+        floor = rule.cut_score if has_cut else rule.min_score
+        floor *= 1 + rule.floor_per_level * level(a, b, inner) ** 3
         is_earned = rule.weaker_end_share < 0 or min(ends) >= rule.weaker_end_share * max(ends)
-        if score >= floor and is_earned and valid[a : b + 1].mean() >= 0.5:
+        if score >= floor and (is_earned or has_cut) and valid[a : b + 1].mean() >= 0.5:
             return [split, {**inner, (a, b): score}]
         return [split]
 
@@ -220,7 +224,7 @@ def anchor_z(observed, local, precision, min_window):
 def strength(counts, weights, strata):
     """Mantel-Haenszel's log2 ratio and variance, over (diagonal, inside rows, crossing rows)."""
     m, exposure = counts + 0 * np.outer(weights, weights), 1 / np.outer(weights, weights)
-    top = bottom = spread = 0.0
+    top = bottom = spread = shares = 0.0
     for k, *groups in strata:
         valid = [[i for i in rows if i in diagonal(m, k, 0, len(m))] for rows in groups]
         (oi, ox), (ei, ex) = (
@@ -230,7 +234,9 @@ def strength(counts, weights, strata):
             top += oi * ex / (ei + ex)
             bottom += ox * ei / (ei + ex)
             spread += (oi + ox) * ei * ex / (ei + ex) ** 2
+            shares += (oi + ox) * ei * ex / (ei + ex) ** 2 * ei / (ei + ex)
     if not spread:
         return np.nan, np.nan
-    top, bottom, spread = top + 0.25, bottom + 0.25, spread + 0.25
+    share = shares / spread
+    top, bottom, spread = top + (1 - share) / 2, bottom + share / 2, spread + share * (1 - share)
     return np.log2(top / bottom), spread / (top * bottom) / np.log(2) ** 2

@@ -8,10 +8,10 @@ import pytest
 from maps import intervals_table
 
 import cooltools_robustad as robustad
+from cooltools_robustad.chromosomes import check_names
 from cooltools_robustad.evidence.agreement import blocks, shuffle_lengths
 from cooltools_robustad.evidence.clusters import number_by_occupancy
 from cooltools_robustad.evidence.permutation import log10_ratio, permutation_test
-from cooltools_robustad.genome import check_names
 from cooltools_robustad.io.tables.intervals import check_on_genome, named_tables, one_bin
 from cooltools_robustad.io.tables.signal import mean_signal
 

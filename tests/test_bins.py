@@ -89,7 +89,7 @@ def test_auto_follows_the_depth(tmp_path):
 
 def test_bins_too_fine_for_the_depth_get_advice(tmp_path):
     clr, _ = robustad.simulate(tmp_path / "x.cool", "c:15Mb", depth="40M")
-    with pytest.warns(robustad.RobustadWarning, match=r"shallow for 5 kb.*such as \d\d kb"):
+    with pytest.warns(robustad.RobustadWarning, match=r"shallow for 5 kb.*`resolution` \d\dkb"):
         assert robustad.call_boundaries(clr).is_left_boundary.any()
 
 

@@ -26,7 +26,7 @@ def test_tables_have_the_documented_form(calls):
     )
     assert (
         " ".join(domains) == "chrom start end name score unmasked_score level parent kind region "
-        "depth is_primary strength strength_se"
+        "depth is_primary strength strength_se is_cut"
     )
     assert bioframe.is_bedframe(boundaries) and bioframe.is_bedframe(domains)
     assert boundaries[boundaries.is_bad_bin].left_score.isna().all()

@@ -44,7 +44,7 @@ def decaying(n, depth):
 def test_dots(rng, n, width, depth):
     n = n if n < 100 or width < 5 else 40
     band = band_of(random_counts(rng, n, depth), random_weights(rng, n), width)
-    counts = Counts.of(band, width, spare_layers=1)
+    counts = Counts.of(band, width, np.inf, spare_layers=1)
     dots.local_expected(*counts.layers[:2], TUNING.dot_radius_bins, counts.layers[2])
     observed, expected, local = (np.triu(square(layer), 2) for layer in counts.layers)
     np.testing.assert_allclose(
@@ -60,14 +60,16 @@ def test_a_coarsened_band_sums_squares(rng, n, factor):
     coarse = coarsened(band_of(counts, weights, n), factor, n)
     cuts, valid = np.arange(0, n, factor), np.isfinite(weights)
     summed = np.add.reduceat(np.add.reduceat(counts * np.outer(valid, valid), cuts), cuts, 1)
-    np.testing.assert_array_equal(square(coarse.dense(n, balance=False)), np.triu(summed, 1))
+    np.testing.assert_array_equal(
+        square(coarse.with_weights(coarse.weights * 0 + 1).dense(n)), np.triu(summed, 1)
+    )
     visibility = np.add.reduceat(np.nan_to_num(1 / weights), cuts)
     np.testing.assert_allclose(np.nan_to_num(1 / coarse.weights), visibility)
 
 
 def test_resampling_is_poisson():
     band = band_of(np.full((300, 300), 3), np.ones(300), 100)
-    drawn = stability.resampled(band, np.random.default_rng(0)).dense(100, balance=False)
+    drawn = stability.resampled(band, np.random.default_rng(0)).dense(100)
     assert (np.nanmean(drawn), np.nanvar(drawn)) == pytest.approx((3, 3), rel=0.05)
 
 
@@ -76,7 +78,7 @@ def test_the_primary_set_is_the_heaviest_flat_one(rng):
     spans = [(0, 16), (0, 8), (8, 16), (0, 3), (4, 8), (8, 12), (9, 11), (20, 25)]
     start, end = np.array(spans)[rng.random(8) < 0.8].reshape(-1, 2).T
     score = rng.random(len(start))
-    weight = score**2 * np.sqrt(end - start)
+    weight = score**2 * (end - start)
     apart = (start[:, None] >= end) | (end[:, None] <= start) | np.eye(len(start), dtype=bool)
     subsets = (list(c) for k in range(6) for c in combinations(range(len(start)), k))
     best = max((c for c in subsets if apart[np.ix_(c, c)].all()), key=lambda c: weight[c].sum())

@@ -6,7 +6,6 @@ from pathlib import Path
 import cooler
 import h5py
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -99,17 +98,10 @@ def test_square_storage_and_normalised_counts(clr, calls, tmp_path):
 def test_maps_that_are_refused(cli, clr, tmp_path):
     (tmp_path / "cut.cool").write_bytes(Path(clr.filename).read_bytes()[:100_000])
     (tmp_path / "text.cool").write_text("chr1\t0\t5\n")
-    bins = pd.DataFrame({"chrom": "c", "start": [0, 10, 35], "end": [10, 35, 40]})
-    cooler.create_cooler(
-        str(tmp_path / "variable.cool"),
-        bins,
-        pd.DataFrame({"bin1_id": [0], "bin2_id": 1, "count": 1}),
-    )
     write_cooler(tmp_path / "coarse.cool", {"c": np.ones((50, 50), int)}, 2_500_000)
     for name, message in {
         "cut": "cut.cool",
         "text": "text.cool",
-        "variable": "fixed bins",
         "coarse": "too coarse",
     }.items():
         for command in ("call", "armatus"):

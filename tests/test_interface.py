@@ -69,5 +69,7 @@ def test_a_deeper_sample_weighs_more(tmp_path):
     counts = random_counts(np.random.default_rng(0), 200, 20, 20)
     maps = [write_cooler(tmp_path / f"{f}.cool", {"c": counts * f}) for f in (1, 4)]
     panel = robustad.build_panel(maps, tmp_path / "p.h5")
-    selection = PanelOptions(panel, depth_weighted=True).select(panel, 2 * maps[0].info["sum"])
+    selection = PanelOptions(panel, depth_weighted=True).select(
+        panel, 2 * maps[0].info["sum"], ["c"]
+    )
     assert selection.weights.tolist() == [0.5, 2]

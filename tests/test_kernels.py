@@ -97,10 +97,11 @@ def test_nested_domains(rng, depth, gamma, drop, ignore_diags, min_score, earned
     m = balanced(counts, weights, ignore_diags)
     rule = DomainRule(3, int(max_size), min_score, *((0.5, 0.35, 0.7) if earned else ()))
     band = band_of(counts, weights, max_size, ignore_diags)
-    got = nesting.nested_domains(
-        Tallies(band, *nesting.ordered_ends(left, right + 1), gamma, drop), rule
-    )
-    literal = naive.nested_domains(m, np.isfinite(weights), left, right, rule, gamma, drop)
+    edges, is_right = nesting.ordered_ends(left, right + 1)
+    is_cut = rng.random(len(edges)) < rng.choice([0, 0.3])
+    rule = rule._replace(cut_score=min_score + 0.05)
+    got = nesting.nested_domains(Tallies(band, edges, is_right, gamma, drop), rule, is_cut)
+    literal = naive.nested_domains(m, np.isfinite(weights), left, right, rule, gamma, drop, is_cut)
     found = dict(zip(zip(got.start, got.end - 1), got.score))
     assert found == pytest.approx({span: score for span, score in literal.items() if score > 0})
     unmasked = [naive.domain_score(m, a, b, [], gamma, drop) for a, b in found]
@@ -216,7 +217,8 @@ def test_the_limits_on_a_domain_are_inclusive(n_masked, min_size, max_size, abov
     band, start, end = band_of(counts, weights, 24), np.array([8]), np.array([16])
     score = score_intervals(band, start, end, 1.2, False)[0, 0]
     tallies = Tallies(band, *nesting.ordered_ends(start, end), 1.2, False)
-    found = nesting.nested_domains(tallies, DomainRule(min_size, max_size, score + above_score))
+    rule = DomainRule(min_size, max_size, score + above_score)
+    found = nesting.nested_domains(tallies, rule, np.zeros(2, bool))
     assert len(found.start) == n_found
 
 

@@ -174,6 +174,7 @@ DIFF = {"boundaries": the("diff.boundaries"), "domains": the("diff.domains")}
 CALLS = {
     "add_to_panel": {"panel": the("panel_copy"), "samples": the("map")},
     "annotate_features": DOMAINS | {"features": the("features")},
+    "as_map": {"matrix": lambda _: np.triu(np.ones((9, 9))), "region": "c", "binsize": 100},
     "build_panel": {"samples": the("map"), "path": the("new_file")},
     "call_boundaries": MAP,
     "call_cohort": {"samples": the("sheet")},
@@ -222,6 +223,7 @@ CALLS = {
 
 INNER = "chrom,inner,end"
 SHARED = {
+    "aliases": Try("no such file", refusal("no such file")),
     "ax": Try(the("first_axes"), ax=the("current_axes")),
     "balance": Try(True),
     "below": Try(True),
@@ -292,6 +294,7 @@ OWN = {
         "changed": Try(True, domains=the("diff.domains")),
         "tolerance": Try("1Mb", features=the("moved")),
     },
+    "as_map": {"values": Try("oe")},
     "build_panel": {"seed": Try(1, fdr=0.6)},
     "call_cohort": {"columns": Try(INNER, sites=the("domains")), "seed": Try(1, fdr=0.6)},
     "call_domains": {

@@ -160,7 +160,7 @@ def test_a_ranksum_panel_serves_the_default_and_lends_ranksum_its_settings(
     ("genome", "resolution", "message"),
     [
         (GENOME, "10kb", "10 kb.*5 kb"),
-        ("1:25Mb", "5kb", "has 1.*chr1, chr2"),
+        ("one:25Mb", "5kb", "has one.*chr1, chr2"),
         ("chr2:4Mb", "5kb", "4000000.*5000000"),
     ],
 )

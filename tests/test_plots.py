@@ -177,7 +177,7 @@ def test_pygenometracks_settings(cli, clr, calls, prefix, tmp_path):
 @pytest.mark.parametrize(
     ("region", "name", "message"),
     [
-        ("1:0-1Mb", "x.png", "chr1, chr2"),
+        ("one:0-1Mb", "x.png", "chr1, chr2"),
         ("chr2:7Mb-9Mb", "x.png", "0-8003000"),
         ("chr2", "x.tsv", "pdf"),
     ],

@@ -14,6 +14,8 @@ from cooltools_robustad.core.boundaries.rule import Contrast
 from cooltools_robustad.core.dispersion import own_dispersion
 from cooltools_robustad.core.pooling import Pool
 from cooltools_robustad.core.strength import boundary_strength, domain_strength
+from cooltools_robustad.io.maps.contact_map import MapOptions, open_map
+from cooltools_robustad.method import Method
 
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 
@@ -71,6 +73,18 @@ def test_strength_is_free_of_depth_and_its_error_is_right(tmp_path):
     assert shallow.strength.mean() == pytest.approx(deep.strength.mean(), abs=0.05)
     z = (shallow.strength - again.strength) / np.hypot(shallow.strength_se, again.strength_se)
     assert z.std() == pytest.approx(1, abs=0.2)
+
+
+def test_a_boundarys_strength_is_free_of_depth(tmp_path):
+    means = []
+    for depth in ("15M", "1G"):
+        clr, truth = robustad.simulate(tmp_path / depth, "c:80Mb", resolution="10kb", depth=depth)
+        contacts = open_map(clr, MapOptions())
+        band, _ = contacts.part(contacts.regions(None)[0]).band(61, 1)
+        bins = truth.start.unique() // 10_000
+        rule = Method().resolve(10_000).strength_rule
+        means.append(np.nanmean(boundary_strength(band, bins, 0 * bins, rule).value))
+    assert means[0] == pytest.approx(means[1], abs=0.06)
 
 
 def test_calls_have_the_strength_that_score_gives(clr, calls):
