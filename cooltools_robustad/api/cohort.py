@@ -14,7 +14,7 @@ from ..io.maps.contact_map import MapOptions, is_map
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
-from ..io.tables.sheet import read_sheet
+from ..io.tables.sheet import Roles, read_sheet
 from ..method import Method
 from ..runs.plan import Request
 from ..runs.samples import Sources, named_samples
@@ -28,6 +28,10 @@ def call_cohort(
     samples: Table | Sources,
     view_df: View | None = None,
     *,
+    condition: str | None = None,
+    time: str | None = None,
+    reference: str | None = None,
+    subject: str | None = None,
     sites: Table | None = None,
     columns: Columns = None,
     change_fdr: float = defaults.Changes.change_fdr,
@@ -60,8 +64,15 @@ def call_cohort(
     Parameters
     ----------
     samples : DataFrame, path, list or dict
-        A sample sheet, with ``sample`` and ``path`` and perhaps ``condition``, ``time`` and
-        ``batch``; or maps, named after their files or by a mapping.
+        A sample sheet, with ``sample`` and ``path`` and perhaps ``condition``, ``time``,
+        ``subject`` and ``batch``; or maps, named after their files or by a mapping.
+    condition, time : str, optional
+        The sheet's column to test. By default, the one of that name.
+    reference : str, optional
+        The condition that the others are compared with. By default it is the first of two, and
+        each of more is compared with the mean of the others.
+    subject : str, optional
+        The column of the donor or animal, whose samples are not independent.
     {shared}
 
     Returns
@@ -98,10 +109,14 @@ def call_cohort(
         ),
         workers=Workers(nproc=nproc, executor=executor, progress=progress),
     )
-    rule = ChangeRule(change_fdr=change_fdr, min_effect=min_effect, relative=relative)
+    rule = ChangeRule(
+        change_fdr=change_fdr, min_effect=min_effect, relative=relative, reference=reference
+    )
+    roles = Roles(condition=condition, time=time, subject=subject)
     if isinstance(samples, Table) and not is_map(samples):
-        sheet = read_sheet(samples)
+        sheet = read_sheet(samples, roles)
     else:
+        require(not any(roles), "`condition`, `time` and `subject` name columns of a sample sheet.")
         named = named_samples(samples)
         sheet = pd.DataFrame({"sample": list(named), "path": list(named.values())})
     require(len(sheet) > 1, "A cohort needs at least two samples. For one map, use 'call'.")

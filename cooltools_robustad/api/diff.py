@@ -63,7 +63,7 @@ def diff_tads(
     Returns
     -------
     boundaries, domains : pandas.DataFrame
-        One row per site, with each map's strength (``score_a1``, ...), ``effect`` (b minus a, in
+        One row per site, with each map's strength (``strength_a1``, ...), ``effect`` (b minus a, in
         log2 units), ``pvalue``, ``qvalue``, ``change`` (``stronger``, ``weaker``, ``unchanged`` or
         ``untested``) and ``event``.
     """

@@ -45,6 +45,7 @@ def match_domains(
         is ``a`` or ``b``, and ``partners`` lists domains of the other set. ``event`` is the first
         of these that holds:
 
+        - ``untested``: the other set has nothing on its chromosome.
         - ``shared``: both ends agree with one partner's.
         - ``split``: a domain of `a`, and the domains of `b` that tile it. They reach both its ends
           and cover three quarters of it. Some of them may be shared, but not all.
@@ -61,16 +62,18 @@ def match_domains(
         _check_chroms(table_a, table_b, name_a, name_b)
         tolerance_bp = one_bin(tolerance, table_a, table_b)
     of_a, of_b = domain_events(table_a, table_b, tolerance_bp)
+    for events, table, other in ((of_a, table_a, table_b), (of_b, table_b, table_a)):
+        events.event[~table["chrom"].isin(other["chrom"])] = "untested"
     parts = [_rows(table_a, "a", of_a, table_b), _rows(table_b, "b", of_b, table_a)]
     return pd.concat(parts, ignore_index=True)
 
 
 def _check_chroms(a: pd.DataFrame, b: pd.DataFrame, name_a: str, name_b: str) -> None:
     check_names(a["chrom"].unique(), b["chrom"].unique().tolist(), name_a, name_b)
-    for table, other, name, event in ((a, b, name_b, "lost"), (b, a, name_a, "gained")):
+    for table, other, name in ((a, b, name_b), (b, a, name_a)):
         lacking = table["chrom"][~table["chrom"].isin(other["chrom"])].unique()
         if len(lacking):
-            warn(f"Nothing in {name} lies on {some(lacking)}, so all domains there are {event}.")
+            warn(f"Nothing in {name} lies on {some(lacking)}, so all domains there are untested.")
 
 
 def _rows(table: pd.DataFrame, which: str, events: Events, other: pd.DataFrame) -> pd.DataFrame:

@@ -138,6 +138,17 @@ def domains_table(
     )
 
 
+def edge_numbers(calls: pd.DataFrame, binsize: int) -> pd.Series:
+    """A number for each physical boundary among calls ``chrom edge name``, sorted by edge."""
+    previous = calls.shift()
+    is_joined = (
+        (calls["chrom"] == previous["chrom"])
+        & (calls["name"] != previous["name"])
+        & (calls["edge"] - previous["edge"] <= max(binsize, SAME_EDGE))
+    )
+    return (~is_joined).cumsum()
+
+
 def physical_boundaries(table: pd.DataFrame) -> pd.DataFrame:
     """``chrom start end name score``: the calls of a boundaries table, one row per edge.
 
@@ -153,14 +164,7 @@ def physical_boundaries(table: pd.DataFrame) -> pd.DataFrame:
     calls = pd.concat(sides).astype({"chrom": str})
     calls["place"] = pd.Index(table["chrom"].unique().astype(str)).get_indexer(calls["chrom"])
     calls = calls.sort_values(["place", "edge"], ignore_index=True)
-    previous = calls.shift()
-    tolerance = max(binsize_of(table) or 0, SAME_EDGE)
-    is_joined = (
-        (calls["chrom"] == previous["chrom"])
-        & (calls["name"] != previous["name"])
-        & (calls["edge"] - previous["edge"] <= tolerance)
-    )
-    edges = calls.groupby((~is_joined).cumsum())
+    edges = calls.groupby(edge_numbers(calls, binsize_of(table) or 0))
     joined = edges.agg(
         {"chrom": "first", "start": "min", "end": "max", "name": "first", "score": "max"}
     )

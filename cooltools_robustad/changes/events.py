@@ -7,7 +7,7 @@ import pandas as pd
 
 from .matching import Events, classify, mutual_nearest
 
-EVENTS = ("shared", "shifted", "split", "merged", "lost", "gained")
+EVENTS = ("shared", "shifted", "split", "merged", "lost", "gained", "untested")
 
 
 def domain_events(a: pd.DataFrame, b: pd.DataFrame, tolerance: int) -> tuple[Events, Events]:

@@ -12,6 +12,8 @@ from scipy import special
 _BIOLOGICAL_STEPS = 4
 _PRIOR_DFS = np.geomspace(4, 1000, 20)
 _RANK_TOLERANCE = 1e-9
+_MOST_EXCESS = 1.0
+_BISECTIONS = 20
 
 
 class Fit(NamedTuple):
@@ -91,3 +93,34 @@ def moderated_scale(squares: np.ndarray, df: np.ndarray) -> tuple[np.ndarray, np
     )
     best = _PRIOR_DFS[likelihood.sum(axis=1).argmax()]
     return (best - 2 + squares) / (best + df), best + df
+
+
+def joined(
+    values: np.ndarray, variances: np.ndarray, members: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean of each unit's samples, and its variance. `members` is (sample, unit)."""
+    weights = np.where(np.isfinite(values), 1 / variances, 0)
+    totals = weights @ members
+    totals[totals == 0] = np.nan
+    return (weights * np.nan_to_num(values)) @ members / totals, 1 / totals
+
+
+def excess_variance(values: np.ndarray, variances: np.ndarray) -> float:
+    """What must be added to each variance, for the median site to differ by chance alone."""
+    is_known = np.isfinite(values)
+    is_used = is_known.sum(axis=1) > 1
+    if not is_used.any():
+        return 0.0
+    counting = np.where(is_known, variances, np.inf)[is_used]
+    values = np.nan_to_num(values[is_used])
+    by_chance = special.chdtri(is_known[is_used].sum(axis=1) - 1, 0.5)
+    low, high = 0.0, _MOST_EXCESS
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        weights = 1 / (counting + middle)
+        centres = np.average(values, axis=1, weights=weights)[:, None]
+        if np.median((weights * (values - centres) ** 2).sum(axis=1) / by_chance) > 1:
+            low = middle
+        else:
+            high = middle
+    return low

@@ -1,206 +1,288 @@
-"""One region of several samples: their common sites, and each sample's strength there.
+"""One region of several samples: their common sites, and each sample's strength there."""
 
-Each map is read once. Its band then waits in a temporary file, so that memory holds only a few.
-"""
-
-import os
-import pickle
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from tempfile import TemporaryFile
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..calling.region import band_width, too_empty
+from ..calling.region import band_width, too_empty, too_short
 from ..core.band import Band
-from ..core.dispersion import own_dispersion, shared_squares
-from ..core.pooling import Pool, reads_by_visibility
-from ..core.strength import boundary_strength, domain_strength
-from ..core.weights.far_coverage import FarCoverage, offsets
+from ..core.dispersion import own_dispersion
+from ..core.pooling import with_holes_of
+from ..core.strength import Strength
+from ..core.weights.balancing import marginals
 from ..io.maps.region_map import NO_READS, RegionMap, WeightChoice
 from ..method import Settings
-from .common_sites import NO_SITES, Sites, call_sites
+from .common_sites import NO_SITES, Sites, call_alone, call_sites, is_near
+from .coverage import coverage_steps, gaps_of
+from .edges import Peaks, edge_contrast, edge_deviations, scan
+from .measuring import Pooled, boundary_strengths, domain_strengths, shift_gains
+from .shares import Margins, Shares, fit_shares, residual_squares
+from .shelf import Shelf
+from .tuning import TUNING
 
-_MOST_WEIGHT = 2  # a sample counts in the pool for at most this many times the median one
-_DISPERSION_DIAGONALS = 12
-SHIFTS = (-1, 0, 1)
+
+class Grouping(NamedTuple):
+    """What a worker needs to know of the design."""
+
+    members: list[list[int]]  # the samples of each condition, else of each time, else each alone
+    contrasts: np.ndarray  # (contrast, sample); the first ones mark the groups, in their order
+    has_conditions: bool
+    is_tested: bool
+    order: list[int]  # by the samples' contents, so that the order given leaves no trace
 
 
 class Measured(NamedTuple):
-    """One sample in one region."""
+    """One sample in one region. Variances are those of Poisson counts."""
 
-    # As (strength, its variance in reads, the offset of its visibility, that one's variance; site).
-    boundaries: np.ndarray
-    domains: np.ndarray
-    squares: tuple[float, float]  # see `shared_squares`
-    by_shift: np.ndarray  # the boundaries' total strength, with the sites moved by each of SHIFTS
-    gaps: np.ndarray  # the runs of bins that it lacks and another sample has
+    boundaries: Strength
+    edges: Strength  # at the boundaries
+    domains: Strength
+    quiet_edges: Strength  # far from any boundary
+    steps: np.ndarray  # in coverage, at the boundaries
+    squares: np.ndarray  # see `residual_squares`
+    shift_gains: np.ndarray
+    gaps: np.ndarray  # see `gaps_of`
     choice: WeightChoice
+
+
+class Found(NamedTuple):
+    """A region's sites, and where they came from."""
+
+    sites: Sites
+    is_called: np.ndarray  # false at a boundary that is only a peak of change
+    is_scanned: np.ndarray  # chosen for its change, unlike the calls on the pool
+    n_scanned: int  # the edges that were looked at
+    of_groups: dict[int, Sites]  # the calls on each group that was called alone
 
 
 class RegionCohort(NamedTuple):
     """The result in one region."""
 
-    sites: Sites
+    found: Found
     samples: list[Measured]
     skip_reason: str = ""
 
 
-class _Shelf:
-    """Arrays in a temporary file. It has no name, so even a killed process leaves nothing."""
+class _Reads(NamedTuple):
+    """Each bin's reads in the whole region, masked or not."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._places: dict[object, int] = {}
-
-    def __setitem__(self, key: object, item: Any) -> None:
-        self._places[key] = self._file.seek(0, os.SEEK_END)
-        pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
-
-    def __getitem__(self, key: object) -> Any:
-        self._file.seek(self._places[key])
-        return pickle.load(self._file)
+    everywhere: np.ndarray
+    far: np.ndarray
+    choice: WeightChoice
 
 
 def measure_region(
     part: RegionMap,
     parts: Sequence[RegionMap | None],
-    groups: Sequence[Sequence[int]],
+    grouping: Grouping,
     settings: Settings,
     sites: Sites | None,
 ) -> RegionCohort:
     """Call the sites, unless they are given, and measure them in each of `parts`.
 
-    `part` is any of them. A sample whose map lacks the chromosome is None. `groups` list the
-    samples of each condition.
+    `part` is any of them. A sample whose map lacks the chromosome is None.
     """
-    width = band_width(part, settings)
+    width = max(band_width(part, settings), _far_diagonals(settings).stop)
     if sites is not None:
-        width = max(
-            settings.near_width + 1,
-            settings.strength_rule.max_window + 1,
-            (sites.end - sites.start).max(initial=0),
-        )
+        width = max(width, (sites.end - sites.start).max(initial=0))
+    order = grouping.order
+    places = np.argsort(order)
+    members = [sorted(places[group].tolist()) for group in grouping.members]
+    grouping = grouping._replace(members=members, contrasts=grouping.contrasts[:, order])
     with TemporaryFile() as file:
-        shelf = _Shelf(file)
-        choices = []
-        depths = []
-        for sample, own in enumerate(parts):
-            band, shelf[f"far{sample}"], choice = _read(own, part, width, settings)
+        region = _Region.read([parts[own] for own in order], part, width, settings, Shelf(file))
+        result = region.measure(grouping, sites)
+    return result._replace(samples=[result.samples[place] for place in places])
+
+
+@dataclass
+class _Region:
+    """The samples of a region, read and fitted."""
+
+    part: RegionMap
+    settings: Settings
+    shelf: Shelf
+    reads: list[_Reads]
+    margins: list[Margins]
+    shares: Shares
+
+    @classmethod
+    def read(
+        cls,
+        parts: Sequence[RegionMap | None],
+        part: RegionMap,
+        width: int,
+        settings: Settings,
+        shelf: Shelf,
+    ) -> "_Region":
+        """Read each map once."""
+        far = _far_diagonals(settings)
+        samples = range(len(parts))
+        reads = []
+        margins = []
+        for sample, own in zip(samples, parts):
+            band, own_reads = _read(own, part, width, far.start, settings)
             shelf[sample] = band
-            choices.append(choice)
-            depths.append(band.counts.sum(dtype=float) / band.one_read())
-        scales = _pool_scales(np.array(depths))
-        pooled = _pool_groups(shelf, groups, scales)
-        why = too_empty(pooled, WeightChoice("" if any(depths) else NO_READS), settings)
-        if sites is None:
-            own_bands = _GroupBands(shelf, groups)
-            sites = NO_SITES if why else call_sites(pooled, own_bands, part, settings)
-        samples = [
-            _measure(shelf[sample], shelf[f"far{sample}"], pooled, scale, sites, settings, choice)
-            for sample, (scale, choice) in enumerate(zip(scales, choices))
+            reads.append(own_reads)
+            margins.append(Margins.of(band, far))
+        total = shelf.total(samples)
+        for sample in samples if total.holes else []:
+            shelf[sample] = band = with_holes_of(total, shelf[sample])
+            margins[sample] = Margins.of(band, far)
+        return cls(part, settings, shelf, reads, margins, fit_shares(total, margins, far))
+
+    def measure(self, grouping: Grouping, given: Sites | None) -> RegionCohort:
+        """Scan the edges, settle on the sites, and measure them."""
+        settings = self.settings
+        total = self.shares.total
+        why = too_empty(total, WeightChoice("" if len(total.counts) else NO_READS), settings)
+        samples = range(len(self.reads))
+        edges, squares = zip(*map(self._edges_of, samples))
+        if why or too_short(self.part.region, settings):
+            found = _as_given(NO_SITES if given is None else given, {})
+        elif given is not None:
+            groups = range(len(grouping.members) if grouping.has_conditions else 0)
+            found = _as_given(given, {own: self._call(grouping.members[own]) for own in groups})
+        else:
+            found = self._find(edges, squares, grouping)
+
+        edge_rule = edge_contrast(settings.max_window)
+        pooled = Pooled.of(total, found.sites, settings.boundary_rule)
+        quiet = np.arange(0, total.n_bins, 2 * edge_rule.inside)
+        quiet = quiet[~is_near(quiet, found.sites.edges[found.is_called], edge_rule.inside)]
+        all_reads = np.sum([own.everywhere for own in self.reads], axis=0)
+        measured = [
+            self._measure(sample, found, pooled, edges[sample], quiet, own, all_reads)
+            for sample, own in zip(samples, squares)
         ]
-    return RegionCohort(sites, samples, why)
+        return RegionCohort(found, measured, why)
+
+    def _edges_of(self, sample: int) -> tuple[Strength, np.ndarray]:
+        """A sample's deviation at every edge, and the squares that give its dispersion."""
+        settings = self.settings
+        band = self.shelf[sample]
+        expected = self.shares.expected(sample)
+        last = min(settings.boundary_rule.block.max_window, band.n_bins - 1)
+        spread = np.linspace(max(settings.ignore_diags, 2), last, TUNING.dispersion_diagonals)
+        diagonals = np.unique(spread[spread <= last].astype(int))
+        squares = residual_squares(band, expected, self.shares.total, diagonals)
+        if band.blur:  # neighbouring pixels share their noise, which no residual shows
+            squares[0] = squares[1] * own_dispersion(band, settings.near_width) / band.one_read()
+        value, variance = edge_deviations(band, expected, edge_contrast(settings.max_window))
+        return Strength(value.astype(np.float32), variance.astype(np.float32)), squares
+
+    def _call(self, samples: Sequence[int]) -> Sites:
+        return Sites.of(call_alone(self.shelf.total(samples), self.part, self.settings))
+
+    def _find(
+        self, edges: Sequence[Strength], squares: Sequence[np.ndarray], grouping: Grouping
+    ) -> Found:
+        settings = self.settings
+        values, variances = map(np.array, zip(*edges))
+        variances *= dispersions(np.array(squares))[:, None]
+        peaks = scan(
+            values, variances, grouping.contrasts, edge_contrast(settings.max_window).inside
+        )
+        least_z = TUNING.scan_z if grouping.is_tested else TUNING.lone_site_z
+        of_groups = {
+            group: self._call(members)
+            for group, members in enumerate(grouping.members)
+            if grouping.has_conditions or (peaks.z[group] >= least_z).any()
+        }
+        changing = peaks.edges[peaks.heights >= least_z]
+        sites, is_of_pool = call_sites(self._pool(), of_groups, changing, self.part, settings)
+        n_scanned = int((np.isfinite(values).sum(axis=0) > 1).sum())
+        found = Found(sites, np.ones_like(is_of_pool), ~is_of_pool, n_scanned, of_groups)
+        return _with_peaks(found, peaks, settings.coarsening) if grouping.is_tested else found
+
+    def _pool(self) -> Band:
+        """Plain sums keep the choice of sites independent of the differences, so few are scaled."""
+        depths = np.array([own.by_diagonal.sum() for own in self.margins])
+        most = TUNING.most_weight * np.median(depths[depths > 0])
+        if depths.max() <= most:
+            return self.shares.total
+        return self.shelf.total(range(len(depths)), most / np.maximum(depths, most))
+
+    def _measure(
+        self,
+        sample: int,
+        found: Found,
+        pooled: Pooled,
+        edges: Strength,
+        quiet: np.ndarray,
+        squares: np.ndarray,
+        all_reads: np.ndarray,
+    ) -> Measured:
+        settings = self.settings
+        band = self.shelf[sample]
+        expected = self.shares.expected(sample)
+        sites = found.sites
+        far_reads = self.margins[sample].far_reads
+        reads = self.reads[sample]
+        rule = settings.boundary_rule
+        at_calls = boundary_strengths(band, expected, far_reads, sites, pooled, rule)
+        is_lacking = self.shares.total.valid & ~band.valid
+        of_others = all_reads - reads.everywhere
+        at_edges = Strength(pooled.edges + edges.value[sites.edges], edges.variance[sites.edges])
+        return Measured(
+            boundaries=Strength(*np.where(found.is_called, at_calls, at_edges)),
+            edges=at_edges,
+            domains=domain_strengths(band, expected, far_reads, sites, pooled),
+            quiet_edges=Strength(edges.value[quiet], edges.variance[quiet]),
+            steps=coverage_steps(reads.far, sites.edges, settings.max_window),
+            squares=squares,
+            shift_gains=shift_gains(band, sites, settings.strength_rule),
+            gaps=gaps_of(is_lacking, reads.everywhere, of_others, settings.min_window),
+            choice=reads.choice,
+        )
+
+
+def dispersions(squares: np.ndarray) -> np.ndarray:
+    """From each sample's `residual_squares`. Counts cannot vary less than Poisson ones."""
+    observed, expected = squares.T
+    return np.maximum(observed / np.where(expected > 0, expected, np.inf), 1)
+
+
+def _far_diagonals(settings: Settings) -> range:
+    window = settings.max_window
+    return range(round(TUNING.far_share * window), round(TUNING.far_windows * window))
 
 
 def _read(
-    own: RegionMap | None, part: RegionMap, width: int, settings: Settings
-) -> tuple[Band, FarCoverage, WeightChoice]:
+    own: RegionMap | None, part: RegionMap, width: int, first_far: int, settings: Settings
+) -> tuple[Band, _Reads]:
+    """The band is in reads, whatever the unit of the file."""
     if own is None:
-        band = Band.empty(part.region.n_bins, width, settings.ignore_diags)
-        return band, FarCoverage(band.weights, band.weights), WeightChoice(NO_READS)
+        none = np.zeros(part.region.n_bins)
+        band = Band.empty(len(none), width, settings.ignore_diags)
+        return band, _Reads(none, none, WeightChoice(NO_READS))
     reading = replace(own, threads=part.threads).read(width)
     band, choice = own.as_band(reading, width, settings.ignore_diags)
-    reads, balanced = reading.far_coverage(settings.near_width)
-    return band, FarCoverage(reads / band.one_read(), balanced), choice
+    far = np.maximum(reading.raw - marginals(reading.pixels, first_far)[1], 0)
+    one_read = band.one_read()
+    if one_read != 1:
+        band = replace(band, counts=band.counts / np.float32(one_read))
+    return band, _Reads(reading.raw / one_read, far / one_read, choice)
 
 
-def _pool_scales(depths: np.ndarray) -> np.ndarray:
-    """Plain sums keep the choice of sites independent of the differences, so scale few samples."""
-    most = _MOST_WEIGHT * np.median(depths[depths > 0]) if depths.any() else 1
-    return most / np.maximum(depths, most)
+def _as_given(sites: Sites, of_groups: dict[int, Sites]) -> Found:
+    is_called = np.ones(len(sites.bins), bool)
+    return Found(sites, is_called, ~is_called, 0, of_groups)
 
 
-def _pool_groups(shelf: _Shelf, groups: Sequence[Sequence[int]], scales: np.ndarray) -> Band:
-    """The sum of all samples. That of each group of several goes on the shelf."""
-    everything = Pool()
-    for group in groups:
-        pool = Pool()
-        for sample in group:
-            band = shelf[sample]
-            pool.add(band, scales[sample] / band.one_read())
-        if len(group) > 1:
-            shelf[f"group{group[0]}"] = pool.band()
-        everything.add(pool.band())
-    return everything.band()
-
-
-class _GroupBands(Sequence[Band]):
-    """Each group's band in turn, as often as needed."""
-
-    def __init__(self, shelf: _Shelf, groups: Sequence[Sequence[int]]) -> None:
-        self._shelf = shelf
-        self._keys = [group[0] if len(group) == 1 else f"group{group[0]}" for group in groups]
-
-    def __len__(self) -> int:
-        return len(self._keys)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._shelf[self._keys[index]]
-
-
-def _measure(
-    band: Band,
-    far: FarCoverage,
-    pooled: Band,
-    scale: float,
-    sites: Sites,
-    settings: Settings,
-    choice: WeightChoice,
-) -> Measured:
-    moved = np.add.outer(SHIFTS, sites.bins).clip(0, band.n_bins - 1).ravel()
-    sides = np.tile(sites.sides, len(SHIFTS))
-    value, variance = boundary_strength(band, moved, sides, settings.strength_rule)
-    value = value.reshape(len(SHIFTS), -1)
-    unmoved = SHIFTS.index(0)
-    lacks = np.r_[False, pooled.valid & ~band.valid, False]
-    gaps = np.flatnonzero(np.diff(lacks)).reshape(-1, 2)
-    edge = sites.bins + sites.sides
-    rows = (1 - 2 * sites.sides) * settings.strength_rule.inside
-    flank = (sites.end - sites.start) // 2
-    flanks = [(sites.start - flank, sites.start), (sites.end, sites.end + flank)]
-    domains = domain_strength(band, sites.start, sites.end)
-    return Measured(
-        boundaries=np.vstack(
-            [
-                value[unmoved],
-                variance.reshape(len(SHIFTS), -1)[unmoved] * band.one_read(),
-                offsets(far, np.array([(edge, edge + rows)]), np.array([(edge, edge - rows)])),
-            ]
-        ),
-        domains=np.vstack(
-            [
-                domains.value,
-                domains.variance * band.one_read(),
-                offsets(far, np.array([(sites.start, sites.end)]), np.array(flanks)),
-            ]
-        ),
-        squares=_squares(band, pooled, scale / band.one_read(), settings),
-        by_shift=np.nansum(value[:, np.isfinite(value).all(axis=0)], axis=1),
-        gaps=gaps[gaps[:, 1] - gaps[:, 0] >= settings.min_window],
-        choice=choice,
+def _with_peaks(found: Found, peaks: Peaks, slack: int) -> Found:
+    """Add the peaks of change over `slack` bins from any boundary, as the bin after each."""
+    sites = found.sites
+    edges = peaks.edges[~is_near(peaks.edges, sites.edges, slack)]
+    bins = np.r_[sites.bins, edges]
+    sides = np.r_[sites.sides, np.zeros_like(edges)]
+    order = np.lexsort((sides, bins))
+    is_added = np.ones(len(edges), bool)
+    return found._replace(
+        sites=sites._replace(bins=bins[order], sides=sides[order]),
+        is_called=np.r_[found.is_called, ~is_added][order],
+        is_scanned=np.r_[found.is_scanned, is_added][order],
     )
-
-
-def _squares(band: Band, pooled: Band, scale: float, settings: Settings) -> tuple[float, float]:
-    """Against the other samples where they have reads, and else by the sample's own pixels."""
-    rest = np.nan_to_num(1 / pooled.weights) - scale * reads_by_visibility(band)
-    rest[rest < 1e-6 * np.nan_to_num(1 / pooled.weights)] = 0
-    first = max(settings.ignore_diags, 2)
-    last = min(settings.strength_rule.max_window, band.width - 1, band.n_bins - 1)
-    diagonals = np.unique(np.linspace(first, last, _DISPERSION_DIAGONALS).astype(int))
-    squares, variance = shared_squares(band, scale, pooled, rest, diagonals[diagonals <= last])
-    if variance > 0 or not len(band.counts):
-        return squares, variance
-    return own_dispersion(band, settings.near_width) / band.one_read(), 1.0

@@ -13,6 +13,18 @@ _TABLES = ["boundaries.cohort.tsv", "domains.cohort.tsv", "samples.tsv", "simila
 @click.argument("sources", metavar="SHEET | COOL...", nargs=-1, required=True)
 @options.prefix
 @click.option("--plot", metavar="FIGURE", help="Also draw the samples and the sites' trajectories.")
+@click.option("--condition", metavar="COLUMN", help="The column to test.  [default: condition]")
+@click.option("--time", metavar="COLUMN", help="The column of a time course.  [default: time]")
+@click.option(
+    "--reference",
+    metavar="LEVEL",
+    help="The condition that others are compared with.  [default: the first of two]",
+)
+@click.option(
+    "--subject",
+    metavar="COLUMN",
+    help="The donor or animal, whose samples are not independent.  [default: subject]",
+)
 @options.view
 @options.reading
 @options.run_anywhere
@@ -27,7 +39,7 @@ def cohort(
 ) -> None:
     """Measure one set of sites in many maps, and test conditions or a time course.
 
-    A SHEET has the columns sample and path, and may have condition, time and batch. Writes
+    A SHEET has the columns sample and path, and may have condition, time, subject and batch. Writes
     PREFIX.boundaries.cohort.tsv, PREFIX.domains.cohort.tsv, PREFIX.samples.tsv,
     PREFIX.similarity.tsv and PREFIX.cohort.json.
     """

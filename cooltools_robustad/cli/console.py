@@ -79,24 +79,44 @@ def say_summary(*tables: "pd.DataFrame") -> None:
     """Say what the run behind `tables` did, and count their calls."""
     from ..record import RunRecord
 
-    say_skipped(RunRecord.of(tables[0]).skip_reasons)
+    record = RunRecord.of(tables[0])
+    say_skipped(record.skip_reasons)
+    if "change" in tables[0]:
+        _say_reference(tables[0], record.settings["reference"])
     for table in tables:
         if {"change", "trend", "strength"} & set(table) and "score" not in table:
-            _say_sites(table)
+            _say_sites(table, record.binsize)
         elif "is_left_boundary" in table:
             _say_boundaries(table)
         elif "level" in table:
             say_domains(table)
 
 
-def _say_sites(table: "pd.DataFrame") -> None:
+def _say_reference(table: "pd.DataFrame", reference: str | None) -> None:
+    conditions = [name.removeprefix("mean_") for name in table if name.startswith("mean_")]
+    if reference is None:
+        say("Each condition is compared with the mean of the others; --reference picks one.")
+    else:
+        others = [name for name in conditions if name != reference]
+        say(f"Changes are in {some(others, 8)}, against the reference, {reference}.")
+
+
+def _say_sites(table: "pd.DataFrame", binsize: int) -> None:
+    from ..changes.summary import outcomes_of
+
     what = "Boundaries" if "side" in table else "Domains"
-    outcomes = [column for column in ("change", "trend", "event") if column in table]
-    if not outcomes:
-        say(f"{what}: {len(table)}")
-    for column in outcomes:
-        if column != "event" or table[column].notna().any():
-            say_counts(f"{what} by {column}", table[column].dropna())
+    outcomes = outcomes_of(table, binsize)
+    is_called = outcomes.pop("is_called")
+    is_at_copy_edge = outcomes.pop("is_at_copy_edge")
+    if outcomes.columns.empty:
+        say(f"{what}: {len(outcomes)}")
+    for column, own in outcomes.items():
+        if column != "event" or own.notna().any():
+            say_counts(f"{what} by {column}", own[is_called].dropna())
+    if not is_called.all():
+        say(f"Changed edges that are no boundary: {(~is_called).sum()}")
+    if is_at_copy_edge.any():
+        say(f"{what} that change at a step in coverage, and get no event: {is_at_copy_edge.sum()}")
 
 
 def _say_boundaries(table: "pd.DataFrame") -> None:

@@ -154,9 +154,13 @@ class Band:
 
     def reads_per_bin(self, width: int) -> np.ndarray:
         """Each bin's contacts on the first `width` diagonals."""
-        reads = np.zeros(self.n_bins)
-        _add_to_both_bins(self.starts[: width + 1], self.rows, self.counts, reads)
-        return reads / self.one_read()
+        return self.contacts_per_bin(0, width) / self.one_read()
+
+    def contacts_per_bin(self, low: int, high: int) -> np.ndarray:
+        """Each bin's counts on the diagonals from `low` to `high`."""
+        totals = np.zeros(self.n_bins)
+        _add_to_both_bins(self.starts[: high + 1], self.rows, self.counts, low, totals)
+        return totals
 
     def one_read(self) -> float:
         """The value of one read. Counts that are not whole were rescaled, and it is a low one."""
@@ -271,9 +275,9 @@ def _balance(
 
 @kernel
 def _add_to_both_bins(
-    starts: np.ndarray, rows: np.ndarray, counts: np.ndarray, out: np.ndarray
+    starts: np.ndarray, rows: np.ndarray, counts: np.ndarray, first: int, out: np.ndarray
 ) -> None:
-    for k in range(len(starts) - 1):
+    for k in range(first, len(starts) - 1):
         for p in range(starts[k], starts[k + 1]):
             out[u(rows[u(p)])] += counts[u(p)]
             out[u(rows[u(p)] + k)] += counts[u(p)]

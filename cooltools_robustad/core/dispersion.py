@@ -1,7 +1,7 @@
 """How much more than Poisson counts a map's pixels vary, as PCR duplicates make them.
 
-Both estimates take pairs of counts that should differ by noise alone, and compare one's share of
-their total with a binomial one.
+Neighbouring counts should differ by noise alone, so one's share of their total is compared with a
+binomial one.
 """
 
 import numpy as np
@@ -29,7 +29,7 @@ def own_dispersion(band: Band, width: int) -> float:
         if k < min(band.width, band.n_bins - 1):
             counts = band.diagonal(k)
             expected = visibility[:-k] * visibility[k:]
-            points.append(_squares(counts[:-1], counts[1:], expected[:-1], expected[1:], False))
+            points.append(_squares(counts[:-1], counts[1:], expected[:-1], expected[1:]))
     squares, variance, n_pairs = np.reshape(points, (-1, 3)).T
     is_used = variance > 0
     if is_used.sum() < 2:
@@ -43,47 +43,16 @@ def own_dispersion(band: Band, width: int) -> float:
     return float(np.clip(fit[0], band.one_read(), max(np.median(ratio), band.one_read())))
 
 
-def shared_squares(
-    band: Band, scale: float, pooled: Band, rest: np.ndarray, diagonals: np.ndarray
-) -> tuple[float, float]:
-    """The squared deviations of a map's share of each pixel, and their Poisson expectation.
-
-    The ratio of the two is the dispersion, in reads. `pooled` holds `scale` times the map, and
-    other maps whose visibility is `rest`.
-    """
-    totals = np.zeros(3)
-    own = np.nan_to_num(1 / band.weights)
-    one_read = band.one_read()
-    for k in diagonals:
-        counts = band.diagonal(k)
-        others = np.maximum(pooled.diagonal(k) - scale * counts, 0)
-        totals += _squares(
-            counts / one_read, others, own[:-k] * own[k:], rest[:-k] * rest[k:], True
-        )
-    return totals[0], totals[1]
-
-
 @kernel
 def _squares(
-    a: np.ndarray, b: np.ndarray, expected_a: np.ndarray, expected_b: np.ndarray, rescale: bool
+    a: np.ndarray, b: np.ndarray, expected_a: np.ndarray, expected_b: np.ndarray
 ) -> tuple[float, float, float]:
-    """Sum (a - n p)^2 and n p (1 - p) over the pairs, and count them. NaN counts are missing.
-
-    With `rescale`, the two expectations are first scaled to their own totals.
-    """
-    reads_a = reads_b = exposure_a = exposure_b = 0.0
-    for i in range(len(a) if rescale else 0):
-        if expected_a[i] * expected_b[i] > 0 and a[i] + b[i] >= 0:
-            reads_a += a[i]
-            reads_b += b[i]
-            exposure_a += expected_a[i]
-            exposure_b += expected_b[i]
-    odds = (reads_b / exposure_b) / (reads_a / exposure_a) if rescale else 1.0
+    """Sum (a - n p)^2 and n p (1 - p) over the pairs, and count them. NaN counts are missing."""
     squares = variance = n_pairs = 0.0
-    for i in range(len(a) if 0 < odds < np.inf else 0):
+    for i in range(len(a)):
         total = a[u(i)] + b[u(i)]
         if expected_a[i] * expected_b[i] > 0 and total >= 0:
-            share = expected_a[i] / (expected_a[i] + odds * expected_b[i])
+            share = expected_a[i] / (expected_a[i] + expected_b[i])
             squares += (a[i] - total * share) ** 2
             variance += total * share * (1 - share)
             n_pairs += 1

@@ -36,6 +36,11 @@ def reads_by_visibility(band: Band) -> np.ndarray:
     return visibility * (band.counts.sum(dtype=float) / (visibility.sum() or 1))
 
 
+def with_holes_of(other: Band, band: Band) -> Band:
+    """`band`, without the pixels that `other` gives as missing."""
+    return _merged(band, _emptied(other), 1)
+
+
 def _emptied(band: Band) -> Band:
     return band.subset(np.zeros(len(band.counts), bool))
 

@@ -6,7 +6,8 @@ pool the diagonals as Mantel and Haenszel did:
     strength = log2( sum(Oi Ex / (Ei + Ex)) / sum(Ox Ei / (Ei + Ex)) )
 
 It is a ratio of counts, so unlike the scores it does not grow with depth. The decay cancels within
-a diagonal, so an expected count is just the product of two bins' visibilities.
+a diagonal, so an expected count is just the product of two bins' visibilities. Given
+`expected` counts instead, the ratio is how much stronger the site is than they are.
 """
 
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from .domains.given import children_of
 from .jit import kernel, summing_kernel, u
 
 _BY_ROW, _BY_COLUMN = 0, 1
-_PSEUDOCOUNT = 0.5  # reads on each side, which keep a logarithm finite and nearly unbiased
+PSEUDOCOUNT = 0.5  # reads on each side, which keep a logarithm finite and nearly unbiased
 
 
 class Strength(NamedTuple):
@@ -33,7 +34,9 @@ class Strength(NamedTuple):
         return np.sqrt(self.variance * dispersion)
 
 
-def boundary_strength(band: Band, bins: np.ndarray, sides: np.ndarray, rule: Contrast) -> Strength:
+def boundary_strength(
+    band: Band, bins: np.ndarray, sides: np.ndarray, rule: Contrast, expected: Band | None = None
+) -> Strength:
     """Of left (side 0) and right (side 1) boundaries, at the first or last bin inside a domain."""
     way = 1 - 2 * sides  # from the edge into the domain
     edge = bins + sides
@@ -41,7 +44,7 @@ def boundary_strength(band: Band, bins: np.ndarray, sides: np.ndarray, rule: Con
     inner, edge, outer = places.clip(0, band.n_bins)
     edges, cuts = np.unique(np.c_[inner, edge, outer], return_inverse=True)
     sums = np.zeros((len(bins), 4))
-    totals = _cut_totals(band, edges, min(rule.max_window + 1, band.width))
+    totals = _cut_totals(band, edges, min(rule.max_window + 1, band.width), expected)
     _sum_boundaries(totals, cuts.reshape(-1, 3), sides, sums)
     valid_before = band.valid_before()
     has_inside = 2 * abs(valid_before[inner] - valid_before[edge]) >= rule.inside
@@ -49,14 +52,16 @@ def boundary_strength(band: Band, bins: np.ndarray, sides: np.ndarray, rule: Con
     return _ratio(sums, has_inside & has_crossing, band.one_read())
 
 
-def domain_strength(band: Band, start: np.ndarray, end: np.ndarray) -> Strength:
+def domain_strength(
+    band: Band, start: np.ndarray, end: np.ndarray, expected: Band | None = None
+) -> Strength:
     """Of half-open runs of bins, each without the pixels of the others that it holds."""
     edges, spans = np.unique(np.c_[start, end], return_inverse=True)
     spans, which = np.unique(spans.reshape(-1, 2) * [1, -1], axis=0, return_inverse=True)
     spans[:, 1] *= -1
     first_child, children = children_of(spans)
     sums = np.zeros((len(spans), 4))
-    totals = _cut_totals(band, edges, min((end - start).max(initial=1), band.width))
+    totals = _cut_totals(band, edges, min((end - start).max(initial=1), band.width), expected)
     _sum_domains(totals, edges, spans, first_child, children, sums)
     valid_before = band.valid_before()
     is_mostly_valid = 2 * (valid_before[end] - valid_before[start]) >= end - start
@@ -68,13 +73,13 @@ def _ratio(sums: np.ndarray, is_measurable: np.ndarray, one_read: float) -> Stre
     is_measurable = is_measurable & (sums[:, 2] > 0)
     inside, crossing, spread, weighted_share = np.where(is_measurable, sums.T, np.nan)
     share = weighted_share / spread
-    inside += _PSEUDOCOUNT * one_read * (1 - share)
-    crossing += _PSEUDOCOUNT * one_read * share
-    spread += 2 * _PSEUDOCOUNT * one_read * share * (1 - share)
+    inside += PSEUDOCOUNT * one_read * (1 - share)
+    crossing += PSEUDOCOUNT * one_read * share
+    spread += 2 * PSEUDOCOUNT * one_read * share * (1 - share)
     return Strength(np.log2(inside / crossing), spread / (inside * crossing) / np.log(2) ** 2)
 
 
-def _cut_totals(band: Band, edges: np.ndarray, width: int) -> np.ndarray:
+def _cut_totals(band: Band, edges: np.ndarray, width: int, expected: Band | None) -> np.ndarray:
     """The counts on each diagonal before each edge, as (observed or expected, by, edge, diagonal).
 
     A pixel is before an edge by row if its row is, and by column if its column is.
@@ -82,6 +87,9 @@ def _cut_totals(band: Band, edges: np.ndarray, width: int) -> np.ndarray:
     totals = np.zeros((2, 2, len(edges), width))
     edges_passed = np.searchsorted(edges, np.arange(band.n_bins), "right").astype(np.int32)
     _sum_stored(band.starts, band.rows, band.counts, edges_passed, totals[0])
+    if expected is not None:
+        _sum_stored(expected.starts, expected.rows, expected.counts, edges_passed, totals[1])
+        return totals
     visibility = np.nan_to_num(1 / band.weights)
     visibility /= visibility.max() or 1
     _sum_products(visibility, visibility[::-1].copy(), edges, band.ignore_diags, totals[1])

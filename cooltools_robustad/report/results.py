@@ -73,7 +73,7 @@ class Results:
 
     def strengths(self) -> pd.DataFrame:
         """Each boundary's strength, with a column per sample."""
-        stem = "score_" if self.command == "diff" else "strength_"
+        stem = "score_" if "score_a1" in self.boundaries else "strength_"  # as before 0.3.0
         return pd.DataFrame({name: self.boundaries[stem + name] for name in self.record.inputs})
 
     def open_maps(self, clr: MapLike, workers: Workers) -> dict[str, ContactMap]:

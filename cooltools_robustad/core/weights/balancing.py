@@ -53,10 +53,10 @@ def passes_filters(nonzero: np.ndarray, coverage: np.ndarray, most_cutoff: float
     return (nonzero >= _MIN_NNZ) & (coverage >= cutoff * (1 - 1e-12))
 
 
-def row_sums(pixels: Pixels, weights: np.ndarray, reach: int = _ANY_DISTANCE) -> np.ndarray:
-    """The balanced coverage on the first `reach` diagonals. Masked bins have a weight of 0."""
+def row_sums(pixels: Pixels, weights: np.ndarray) -> np.ndarray:
+    """The balanced coverage. Masked bins have a weight of 0."""
     sums = np.zeros(len(weights))
-    _multiply(*pixels, reach, weights, sums)
+    _multiply(*pixels, weights, sums)
     return weights * sums
 
 
@@ -88,7 +88,6 @@ def _multiply(
     starts: np.ndarray,
     diagonals: np.ndarray,
     counts: np.ndarray,
-    reach: int,
     weights: np.ndarray,
     out: np.ndarray,
 ) -> None:
@@ -97,7 +96,7 @@ def _multiply(
         own = weights[i]
         in_row = 0.0
         for p in range(starts[i], starts[i + 1]):
-            if IGNORE_DIAGS <= diagonals[u(p)] < reach and counts[u(p)] > 0:
+            if diagonals[u(p)] >= IGNORE_DIAGS and counts[u(p)] > 0:
                 j = u(i + diagonals[u(p)])
                 in_row += counts[u(p)] * weights[j]
                 out[j] += counts[u(p)] * own

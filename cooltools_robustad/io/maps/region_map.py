@@ -12,7 +12,6 @@ from ...core.smoothness import blur_of
 from ...core.tuning import TUNING
 from ...core.weights import balancing
 from ...core.weights.coverage import Coverage
-from ...core.weights.far_coverage import FarCoverage
 from ...core.weights.stretches import is_left_out, is_uncaptured
 from ...core.weights.tuning import TUNING as WEIGHT_TUNING
 from ...errors import InputError, require
@@ -47,19 +46,11 @@ class Reading(NamedTuple):
     weights: np.ndarray
     choice: WeightChoice
     raw: np.ndarray  # each bin's coverage within the whole region
-    balanced: np.ndarray
 
     @classmethod
     def of(cls, pixels: Pixels, coverage: Coverage, choice: WeightChoice) -> "Reading":
         """With the weights that `coverage` has checked."""
-        return cls(pixels, coverage.weights, choice, coverage.raw, coverage.balanced)
-
-    def far_coverage(self, near: int) -> FarCoverage:
-        """The coverage beyond the first `near` diagonals, which `pixels` must hold."""
-        near_reads = balancing.marginals(self.pixels, near)[1]
-        near_balanced = balancing.row_sums(self.pixels, np.nan_to_num(self.weights), near)
-        balanced = np.where(np.isnan(self.weights), np.nan, self.balanced - near_balanced)
-        return FarCoverage(self.raw - near_reads, balanced)
+        return cls(pixels, coverage.weights, choice, coverage.raw)
 
 
 @dataclass(frozen=True)
@@ -158,7 +149,7 @@ class RegionMap:
         choice = WeightChoice(BALANCED, fault, n_uncaptured=int(is_outside.sum()))
         if not len(pixels.counts):
             choice = WeightChoice(NO_READS)
-        return Reading(pixels, weights, choice, reads, np.ones(len(reads)))
+        return Reading(pixels, weights, choice, reads)
 
     def _pixels(self, width: int, coverage: Coverage | None = None) -> Pixels:
         """The first `width` diagonals. All of the region's pixels are added to `coverage`."""

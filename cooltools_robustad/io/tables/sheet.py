@@ -3,31 +3,52 @@
 import csv
 import io
 from pathlib import Path
+from typing import NamedTuple
 
 import cooler
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, require, some, warn
+from ...errors import InputError, Notice, require, some, warn
 from ...uris import file_in, group_in, with_file
 from .intervals import Table, label
 from .sample import SAMPLE_ROWS
 from .text import best_separator, decoded
 
 REQUIRED = ("sample", "path")
-OPTIONAL = ("condition", "time", "batch")
 _SEPARATORS = "\t;,"
 
 
-def read_sheet(source: Table) -> pd.DataFrame:
-    """A checked sheet: ``sample``, ``path``, and any of ``condition``, ``time`` and ``batch``.
+class Roles(NamedTuple):
+    """The user's column for each factor. By default it is the one of that name, if there is one."""
+
+    condition: str | None = None
+    time: str | None = None
+    subject: str | None = None
+    batch: str | None = None
+
+    def columns(self, headings: list[str], name: str) -> dict[str, str]:
+        """The heading of each factor that a table has."""
+        named = {role: _heading(own) for role, own in self._asdict().items() if own is not None}
+        for role, heading in named.items():
+            require(
+                heading in headings,
+                f"`{role}` is {getattr(self, role)!r}, but {name} has only {some(headings, 12)}.",
+            )
+        require(len(set(named.values())) == len(named), "One column cannot be two factors.")
+        usual = {role: role for role in self._fields if role in headings}
+        return {role: own for role, own in usual.items() if own not in named.values()} | named
+
+
+def read_sheet(source: Table, roles: Roles = Roles()) -> pd.DataFrame:  # noqa: B008
+    """A checked sheet: ``sample``, ``path``, and its factors under the names of their `roles`.
 
     A file's paths are relative to its folder, and a dataframe's to the working folder. Names stay
     text, and ``time`` is a float.
     """
     name = label(source, "The sample sheet")
     if isinstance(source, pd.DataFrame):
-        cells = source
+        cells = source if source.index.is_unique else source.reset_index(drop=True)
         folder = Path()
         unit = "row"
     else:
@@ -35,7 +56,7 @@ def read_sheet(source: Table) -> pd.DataFrame:
         folder = Path(source).parent
         unit = "line"
     place = f"{name}, {unit}"
-    sheet = _known_columns(cells, name)
+    sheet = _known_columns(cells, roles, name)
     require(len(sheet), f"{name} has no samples. Add a row for each map.")
     for column in sheet:
         if (sheet[column] == "").any():
@@ -47,12 +68,30 @@ def read_sheet(source: Table) -> pd.DataFrame:
     maps = pd.Series([_identity(path) for path in paths], sheet.index)
     _refuse_repeats(sheet["path"], maps, place, unit, "List each map once")
     sheet["path"] = paths
-    if "time" in sheet:
-        sheet["time"] = _times(sheet["time"], place)
-    for column in ("condition", "batch"):
-        if column in sheet:
-            _warn_of_lookalikes(sheet[column], name)
-    return sheet.reset_index(drop=True)
+    if "subject" in sheet and roles.subject is None:
+        warn("Samples that share a subject in the sheet are not counted as independent.", Notice)
+    if not {"condition", "time"} & set(sheet):
+        _name_testable(cells.drop(columns=[c for c in cells if _heading(c) in sheet]), name)
+    return with_clean_factors(sheet, name, place).reset_index(drop=True)
+
+
+def with_clean_factors(table: pd.DataFrame, name: str, place: str) -> pd.DataFrame:
+    """Times become numbers, and each other level gets one spelling."""
+    for column in set(Roles._fields) & set(table):
+        if column == "time":
+            table[column] = _times(table[column], place)
+        else:
+            table[column] = _one_spelling(table[column], name)
+    return table
+
+
+def _name_testable(others: pd.DataFrame, name: str) -> None:
+    testable = [own for own, n_levels in others.astype(str).nunique().items() if n_levels > 1]
+    if testable:
+        warn(
+            f"Nothing is tested, as {name} has no column condition or time. To test "
+            f"{some(testable, 8)}, name one in `condition` or `time`."
+        )
 
 
 def _read_cells(path: Path) -> pd.DataFrame:
@@ -110,15 +149,17 @@ def _n_required(row: list[str]) -> int:
     return len(set(REQUIRED) & set(map(_heading, row)))
 
 
-def _known_columns(cells: pd.DataFrame, name: str) -> pd.DataFrame:
+def _known_columns(cells: pd.DataFrame, roles: Roles, name: str) -> pd.DataFrame:
     """Our columns as trimmed text, without blank rows."""
     headings = [_heading(column) for column in cells.columns]
     missing = [column for column in REQUIRED if column not in headings]
     require(not missing, f"{name} has no column {some(missing)}; it has {some(cells.columns, 12)}.")
-    known = [column for column in REQUIRED + OPTIONAL if column in headings]
-    repeated = [column for column in known if headings.count(column) > 1]
+    known = {column: column for column in REQUIRED} | roles.columns(headings, name)
+    repeated = [column for column in known.values() if headings.count(column) > 1]
     require(not repeated, f"{name} has several columns named {some(repeated)}. Keep one.")
-    columns = {c: [_text(cell) for cell in cells.iloc[:, headings.index(c)]] for c in known}
+    columns = {
+        c: [_text(cell) for cell in cells.iloc[:, headings.index(own)]] for c, own in known.items()
+    }
     sheet = pd.DataFrame(columns, index=cells.index)
     return sheet[(sheet != "").any(axis=1)].copy()
 
@@ -169,13 +210,21 @@ def _times(column: pd.Series, place: str) -> pd.Series:
     return times
 
 
-def _warn_of_lookalikes(column: pd.Series, name: str) -> None:
-    """They are not joined, because genotypes such as Aa and aa differ only in case."""
-    groups = column.drop_duplicates()
-    plain = groups.str.normalize("NFKC").str.casefold().str.replace(r"[\s.]", "", regex=True)
-    alike = groups[plain.duplicated(keep=False)]
+def _one_spelling(column: pd.Series, name: str) -> pd.Series:
+    """Levels that differ only in case are one. Other lookalikes, as 1.5 and 15, may not be."""
+    folded = column.str.normalize("NFKC").str.casefold()
+    first = column.groupby(folded).transform("first")
+    respelled = dict(zip(column[column != first], first[column != first]))
+    if respelled:
+        pairs = (f"{own!r} as {usual!r}" for own, usual in respelled.items())
+        warn(f"In {name}, {column.name} reads {some(pairs)}.", Notice)
+    levels = first.drop_duplicates()
+    alike = levels[
+        folded[levels.index].str.replace(r"[\s.]", "", regex=True).duplicated(keep=False)
+    ]
     if len(alike):
         warn(
             f"In {name}, {column.name} has {some(map(repr, alike))}, which count as different "
             "groups. If they are one, spell them the same."
         )
+    return first
