@@ -31,12 +31,10 @@ def test_tables_have_the_documented_form(calls):
     assert bioframe.is_bedframe(boundaries) and bioframe.is_bedframe(domains)
     assert boundaries[boundaries.is_bad_bin].left_score.isna().all()
     assert (boundaries.is_left_boundary == (boundaries.left_qvalue <= 0.05)).all()
-    assert len(
-        domains.merge(boundaries[boundaries.is_left_boundary], on=["chrom", "start"])
-    ) == len(domains)
-    assert len(domains.merge(boundaries[boundaries.is_right_boundary], on=["chrom", "end"])) == len(
-        domains
-    )
+    whole = domains[~domains.is_cut]
+    for side, edge in (("left", "start"), ("right", "end")):
+        called = boundaries[boundaries[f"is_{side}_boundary"]]
+        assert len(whole.merge(called, on=["chrom", edge])) == len(whole) > 0.9 * len(domains)
     nested = domains.merge(domains, left_on="parent", right_on="name", suffixes=("", "_up"))
     assert ((nested.start >= nested.start_up) & (nested.end <= nested.end_up)).all()
     assert (nested.level < nested.level_up).all() and (nested.kind == "subtad").all()

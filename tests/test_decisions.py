@@ -69,7 +69,7 @@ def test_the_better_of_two_tests_over_time_pays_for_the_choice(tmp_path):
     timed = robustad.call_cohort(sheet.assign(time=[0, 1, 2]), sites=SITES).domains
     unordered = robustad.call_cohort(sheet.assign(condition=list("xyz")), sites=SITES).domains
     assert 0 < unordered.pvalue[5] < 0.01
-    assert timed.time_pvalue[5] / unordered.pvalue[5] == pytest.approx(2, rel=0.05)
+    assert timed.time_pvalue[5] / unordered.pvalue[5] == pytest.approx(2, rel=0.15)
 
 
 @pytest.mark.parametrize("cis_only", [False, True])

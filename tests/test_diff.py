@@ -123,7 +123,10 @@ def test_command_and_plot(cli, sample, tmp_path):
         saved = robustad.read_table(tmp_path / f"x.{name}.diff.tsv")
         assert bioframe.is_bedframe(table)
         assert_frame_equal(saved.select_dtypes("number"), table.select_dtypes("number"))
-        assert " score_a1 score_a2 score_b1 effect pvalue qvalue change region " in " ".join(saved)
+        assert (
+            " strength_a1 strength_a2 strength_b1 effect pvalue qvalue change region "
+            in " ".join(saved)
+        )
     cli("plot", a[0], tmp_path / "x", "chr1:2Mb-8Mb", "-o", tmp_path / "x.svg")
     assert "weaker in" in (tmp_path / "x.svg").read_text()
     assert "counting noise" in cli("diff", "-a", a[0], "-b", a[0], "-o", tmp_path / "y").stderr

@@ -52,7 +52,12 @@ def test_stripe_scores(rng, n, top, depth, binsize):
     )
     method = Method(min_window=max(low, 2) * binsize, max_window=top * binsize)
     rule = method.resolve(binsize).boundary_rule
-    shapes = {name: getattr(rule, name)._replace(min_window=low) for name in ("stripe", "block")}
+    rule = replace(rule, tuning=replace(rule.tuning, most_visibility=np.inf))
+    shapes = Method().resolve(binsize).boundary_rule
+    shapes = {
+        "stripe": shapes.stripe._replace(min_window=low, max_window=top),
+        "block": shapes.block._replace(min_window=low, max_window=rule.block.max_window),
+    }
     scorer = stripe.StripeScorer(band_of(counts, weights, top + 1), replace(rule, **shapes))
     got = scorer.scale(None, [])(scorer.measure())
     fine, coarse = (

@@ -296,7 +296,14 @@ OWN = {
     },
     "as_map": {"values": Try("oe")},
     "build_panel": {"seed": Try(1, fdr=0.6)},
-    "call_cohort": {"columns": Try(INNER, sites=the("domains")), "seed": Try(1, fdr=0.6)},
+    "call_cohort": {
+        "columns": Try(INNER, sites=the("domains")),
+        "condition": Try("sample"),
+        "reference": Try("nobody", refusal("nobody")),
+        "seed": Try(1, fdr=0.6),
+        "subject": Try("sample"),
+        "time": Try("sample", refusal("not a number")),
+    },
     "call_domains": {
         "columns": Try("chrom,low,high", boundaries=the("points")),
         "max_window": Try("100kb", **INSULATING),

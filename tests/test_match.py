@@ -174,11 +174,11 @@ def test_match_lists_every_row(cli, tmp_path):
 
 def test_match_with_nothing_to_match():
     a = bed([(0, 50_000)])
-    assert robustad.match_domains(a, bed([]))["event"].tolist() == ["lost"]
+    assert robustad.match_domains(a, bed([]))["event"].tolist() == ["untested"]
     assert robustad.match_domains(bed([]), bed([])).empty
-    with pytest.warns(robustad.RobustadWarning, match="chr2, so all domains there are gained"):
+    with pytest.warns(robustad.RobustadWarning, match="chr2, so all domains there are untested"):
         table = robustad.match_domains(a, pd.concat([a, bed([(0, 50_000)], "chr2")]))
-    assert table["event"].tolist() == ["shared", "shared", "gained"]
+    assert table["event"].tolist() == ["shared", "shared", "untested"]
     with pytest.warns(robustad.RobustadWarning, match="chr1"):
         assert set(robustad.match_domains(a, bed([(0, 50_000)], "1"))["event"]) == {"shared"}
 

@@ -53,8 +53,11 @@ def test_refusals(sheet, text, message):
 
 def test_groups_that_look_alike_are_named(sheet):
     sheet.write_text("sample,path,condition\na,a.cool,WT\nb,b.mcool,wt")
-    with pytest.warns(RobustadWarning, match="'WT', 'wt'"):
-        assert read_sheet(sheet)["condition"].tolist() == ["WT", "wt"]
+    with pytest.warns(RobustadWarning, match="reads 'wt' as 'WT'"):
+        assert read_sheet(sheet)["condition"].tolist() == ["WT", "WT"]
+    sheet.write_text("sample,path,condition\na,a.cool,1.5 h\nb,b.mcool,15h")
+    with pytest.warns(RobustadWarning, match="count as different"):
+        assert read_sheet(sheet)["condition"].tolist() == ["1.5 h", "15h"]
 
 
 def test_a_dataframe_may_hold_coolers(clr, sheet):

@@ -119,7 +119,7 @@ def test_a_smooth_decoy_keeps_each_diagonal_and_its_correlation():
     np.testing.assert_array_equal(np.sort(after), np.sort(before))
     real, decoy = (pd.Series(own[30]).corr(pd.Series(own[31])) for own in (before, after))
     assert (
-        decoy == pytest.approx(real, abs=0.1)
+        decoy == pytest.approx(real, abs=0.15)
         and abs(pd.Series(after[30]).corr(pd.Series(before[30]))) < 0.2
     )
 

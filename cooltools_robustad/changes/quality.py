@@ -13,6 +13,7 @@ from .significance import overall_scales
 from .tuning import TUNING
 
 _DECIMALS = 4
+_TINY = 1e-6
 
 
 def register_shifts(gains: np.ndarray) -> np.ndarray:
@@ -59,11 +60,23 @@ def sample_tables(
 def _correlations(boundaries: Strength) -> np.ndarray:
     """As they would be without counting noise, which lowers a shallow sample's (Spearman 1904)."""
     strengths, variances = map(pd.DataFrame, boundaries)
-    reliability = (1 - variances.mean() / strengths.var()).fillna(1)
-    reliability = reliability.clip(TUNING.least_reliability).to_numpy()
-    corrected = strengths.corr().to_numpy() / np.sqrt(np.outer(reliability, reliability))
+    seen = strengths.corr().to_numpy()
+    reliability = (1 - variances.mean() / strengths.var()).fillna(1).to_numpy()
+    reliability = np.fmax(reliability, _shared_shares(seen)).clip(TUNING.least_reliability, 1)
+    corrected = seen / np.sqrt(np.outer(reliability, reliability))
     np.fill_diagonal(corrected, np.where(strengths.count() > 1, 1, np.nan))
     return corrected
+
+
+def _shared_shares(correlations: np.ndarray) -> np.ndarray:
+    """The share of each sample's variance that the others have too, and that cannot be noise.
+
+    If one signal is common to samples s, t and u, it is r(s, t) r(s, u) / r(t, u) of s.
+    """
+    apart = np.nan_to_num(correlations) * ~np.eye(len(correlations), dtype=bool)
+    through_it = apart.sum(axis=1) ** 2 - (apart**2).sum(axis=1)
+    without_it = apart.sum() - 2 * apart.sum(axis=1)
+    return through_it / np.where(without_it > _TINY, without_it, np.inf)
 
 
 def _peers(design: Design) -> np.ndarray:

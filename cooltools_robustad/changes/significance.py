@@ -89,8 +89,9 @@ class _Result(NamedTuple):
 
     @classmethod
     def of(cls, effect: np.ndarray, pvalues: np.ndarray, means: np.ndarray) -> "_Result":
-        """Allow for the protocol: noise dilutes every site by a share, in all replicates alike."""
-        shared = TUNING.dilution * np.fmin.reduce(means, axis=1).clip(0)
+        """A share by which all sites differ may come from the protocol, and counts as error."""
+        dilution = min(TUNING.dilution_spread * np.ptp(overall_scales(means)), TUNING.most_dilution)
+        shared = dilution * np.fmin.reduce(means, axis=1).clip(0)
         z = -special.ndtri(pvalues.clip(_LEAST_P) / 2)
         z /= np.hypot(1, z * shared / np.maximum(abs(effect), _LEAST_P**0.5))
         return cls(effect, 2 * special.ndtr(-z))
@@ -198,10 +199,11 @@ class FactorTest:
         design = self._design
         line = fit.model.fit(np.c_[design.progress, design.intercept, design.covariates("time")])
         pvalues = fit.model.pvalues(line, fit.reduced)
-        if len(design.times) > 2:
-            pvalues = np.minimum(2 * np.fmin(pvalues, fit.model.pvalues(fit.full, fit.reduced)), 1)
+        n_tests = 1 if len(design.times) == 2 else 2
+        pvalues = np.fmin(pvalues, fit.model.pvalues(fit.full, fit.reduced))
         turn = fit.means[np.arange(len(when)), when] - fit.means[:, 0]
-        return _Result.of(np.where(is_transient, turn, line.coefficients[:, 0]), pvalues, fit.means)
+        best = _Result.of(np.where(is_transient, turn, line.coefficients[:, 0]), pvalues, fit.means)
+        return best._replace(pvalues=np.minimum(n_tests * best.pvalues, 1))
 
 
 def _rounded(pvalues: np.ndarray) -> np.ndarray:
