@@ -6,6 +6,7 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ..calling.region import band_width, too_empty, too_short
 from ..core.band import Band
@@ -187,14 +188,16 @@ class _Region:
             values, variances, grouping.contrasts, edge_contrast(settings.max_window).inside
         )
         least_z = TUNING.scan_z if grouping.is_tested else TUNING.lone_site_z
+        n_scanned = int((np.isfinite(values).sum(axis=0) > 1).sum())
+        by_chance = 2 * special.ndtr(-peaks.heights.max(initial=0)) * n_scanned
+        calls_all = grouping.has_conditions and by_chance <= TUNING.most_chance_peaks
         of_groups = {
             group: self._call(members)
             for group, members in enumerate(grouping.members)
-            if grouping.has_conditions or (peaks.z[group] >= least_z).any()
+            if calls_all or (not grouping.has_conditions and (peaks.z[group] >= least_z).any())
         }
         changing = peaks.edges[peaks.heights >= least_z]
         sites, is_of_pool = call_sites(self._pool(), of_groups, changing, self.part, settings)
-        n_scanned = int((np.isfinite(values).sum(axis=0) > 1).sum())
         found = Found(sites, np.ones_like(is_of_pool), ~is_of_pool, n_scanned, of_groups)
         return _with_peaks(found, peaks, settings.coarsening) if grouping.is_tested else found
 

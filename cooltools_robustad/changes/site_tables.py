@@ -14,7 +14,7 @@ from ..core.strength import Strength
 from ..genome import Genome, Region
 from ..io.tables.bins import SIDES
 from ..method import Settings
-from .common_sites import NO_SITES, slack_of
+from .common_sites import slack_of
 from .coverage import is_copy_edge
 from .design import Design
 from .edges import edge_contrast
@@ -111,13 +111,16 @@ class Measurements:
         )
 
     def found_in_conditions(self, kind: str) -> np.ndarray:
-        """Whether each condition's own calls hold each site, as (site, condition)."""
+        """Whether each condition's own calls hold each site, as (site, condition).
+
+        Where nothing changes clearly, the conditions were not called alone, and have every site.
+        """
         conditions = range(len(self.design.conditions))
         parts = []
         for result in self.results.values():
             sites, of_groups = result.found.sites, result.found.of_groups
             slack = slack_of(self.settings)
-            found = [sites.found_in(of_groups.get(own, NO_SITES), slack) for own in conditions]
+            found = [sites.found_in(of_groups.get(own, sites), slack) for own in conditions]
             parts.append(np.stack([own[_KINDS.index(kind)] for own in found], axis=1))
         return self._in_order(kind, parts, len(conditions)) == 1
 

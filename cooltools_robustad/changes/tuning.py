@@ -39,6 +39,9 @@ class Tuning:
     # Among many samples with no design,
     # a peak must be this high to bring in a sample's own calls.
     lone_site_z: float = 5
+    # Calling each condition alone adds half to the time. It is spared where noise would put more
+    # than this many of a region's edges as high as its highest, as nothing there is lost.
+    most_chance_peaks: float = 0.2
     # Calls of one boundary in two maps lie within this many scored bins of each other.
     same_site_bins: int = 2
 
