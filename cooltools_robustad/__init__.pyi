@@ -6,6 +6,7 @@ from .api.call import call_tads as call_tads
 from .api.cluster import cluster_domains as cluster_domains
 from .api.cohort import call_cohort as call_cohort
 from .api.compare import compare_domains as compare_domains
+from .api.describe import describe_sites as describe_sites
 from .api.diff import diff_tads as diff_tads
 from .api.domains import call_domains as call_domains
 from .api.enrich import histone_ratio as histone_ratio

@@ -34,6 +34,7 @@ class Evidence:
     histone_shuffles = 10
     n_clusters = 6
     max_scored_bins = 2000
+    describe_flank = "50kb"
     pileup_size = 99
     pileup_flank = 300_000
     pileup_flank_bins = 10

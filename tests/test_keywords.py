@@ -184,6 +184,7 @@ CALLS = {
     "cluster_domains": DOMAINS | {"peaks": the("factors")},
     "compare_domains": {"a": the("domains"), "b": the("moved")},
     "contact_frequency": MAP | DOMAINS,
+    "describe_sites": {"sites": the("boundaries"), "genes": the("few_domains")},
     "diff_tads": PAIR,
     "draw_boundary_changes": REGION | {"boundaries": the("diff.boundaries")},
     "draw_domain_changes": REGION | {"domains": the("diff.domains")},
@@ -325,6 +326,12 @@ OWN = {
     "compare_domains": {
         "b": Try(the("few_domains")),
         "by_gamma": Try(True, a=lambda own: own.ensemble.query("gamma == 0")),
+    },
+    "describe_sites": {
+        "columns": Try(INNER, sites=the("domains")),
+        "flank": Try("2Mb"),
+        "of_boundaries": Try(True, sites=the("prefix")),
+        "tolerance": Try("1Mb", peaks=the("peaks")),
     },
     "diff_tads": {"columns": Try(INNER, sites=the("domains")), "seed": Try(1, fdr=0.6)},
     "draw_domains": {"linestyle": Try(":"), "name": Try("Mine", color="black")},

@@ -5,14 +5,15 @@ import pandas as pd
 from .. import defaults
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
-from ..errors import error_rate, one_of, whole_number
+from ..errors import error_rate, whole_number
 from ..evidence.histones import dominant_marks, signal_step, untested
 from ..evidence.kinds import tag
 from ..evidence.overlaps import chroms_in_both, chroms_of, loop_columns
-from ..evidence.peak_profiles import by_place, by_sharing, by_side, peak_profiles
+from ..evidence.peak_profiles import by_column, by_place, by_sharing, by_side, peak_profiles
 from ..evidence.rotations import MOST_SHUFFLES
+from ..evidence.site_rows import SiteRows
 from ..io.tables.intervals import Table, label, one_bin
-from ..io.tables.reading import Columns, read_domains, read_pairs, read_peaks, read_sites
+from ..io.tables.reading import Columns, read_domains, read_pairs, read_peaks
 from ..io.tables.signal import mean_signal
 from ..units import Length
 
@@ -35,14 +36,14 @@ def peak_enrichment(
     Parameters
     ----------
     domains : pandas.DataFrame or path
-        Any intervals, whose distinct ends are used; or, by side, a list of boundaries.
+        Any intervals, whose distinct ends are used, or a list of boundaries.
     peaks : pandas.DataFrame or path
         BED or narrowPeak. Strands are used if there are any.
     tolerance : int or str, optional
         A peak this near a boundary tags it. By default, one bin.
-    by : {"side", "sharing", "gaps"}
-        Group the boundaries by side, or by the number of domains that share them; or compare the
-        domains with the gaps between them.
+    by : str
+        Group the boundaries by ``"side"``, by the number of domains ``"sharing"`` them, or by any
+        column, such as ``"change"``. ``"gaps"`` compares the domains with the gaps between them.
     shuffles : int
         The baseline is the mean over this many random rotations of each chromosome's sites.
     seed : int
@@ -57,15 +58,16 @@ def peak_enrichment(
         ``right``) and strand (``any``, ``+``, ``-``), one row per 5 kb step within 500 kb.
         ``fold_change`` is a ratio less 1, so 0 means no enrichment. By sharing, ``n_domains`` (1 to
         4, for 4 or more) replaces ``side``. By gaps, ``place`` (``domain`` or ``gap``) does, the
-        profiles are around their middles, and ``peaks_per_mb`` is added.
+        profiles are around their middles, and ``peaks_per_mb`` is added. By a column, ``group``
+        replaces ``side``.
     """
-    one_of("by", by, ("side", "sharing", "gaps"))
     shuffles = whole_number("shuffles", shuffles, most=MOST_SHUFFLES)
     seed = whole_number("seed", seed)
-    if by == "side":
-        table = read_sites(domains, "The domains", columns=columns).edges
-    else:
+    if by in ("sharing", "gaps"):
         table = read_domains(domains, "The domains", columns=columns)
+    else:
+        sites = SiteRows.read(domains, "The domains", columns)
+        table = sites.edges
     peak_table = read_peaks(peaks, "The peaks", known=chroms_of(table))
     chroms = chroms_in_both(
         table, peak_table, label(domains, "the domains"), label(peaks, "the peaks")
@@ -75,10 +77,12 @@ def peak_enrichment(
         groups = by_side(shared, one_bin(tolerance, table))
     elif by == "sharing":
         groups = by_sharing(shared, one_bin(tolerance, table))
-    else:
+    elif by == "gaps":
         groups = by_place(shared)
+    else:
+        groups = by_column(sites, by, chroms, one_bin(tolerance, table))
     profiles = peak_profiles(groups, peak_table, shuffles=shuffles, seed=seed)
-    return tag(profiles, "peaks" if by == "side" else by)
+    return tag(profiles, {"side": "peaks", "sharing": "sharing", "gaps": "gaps"}.get(by, "groups"))
 
 
 @takes_aliases

@@ -1,6 +1,7 @@
 """Pileups of domains and of boundaries, computed by coolpuppy."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,15 @@ from ..docstrings import shared_parameters
 from ..errors import require, warn, whole_number
 from ..evidence.kinds import tag
 from ..evidence.pileup_windows import Windows, boundary_windows, domain_windows
+from ..evidence.site_rows import SiteRows
 from ..io.maps.bridge import as_cooler, expected_table, import_coolpuppy, viewframe
-from ..io.maps.contact_map import MapLike, MapOptions, open_map
+from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_alike
 from ..io.maps.view import View
 from ..io.tables.intervals import Table, label
-from ..io.tables.reading import Columns, read_features, read_sites
+from ..io.tables.reading import Columns, read_features
 from ..record import RunRecord
 from ..runs.nearest_bins import rows_by_region
+from ..runs.samples import named_samples
 from ..runs.workers import Workers
 from ..units import Length, format_length, parse_length
 
@@ -27,7 +30,7 @@ _LARGEST_SIZE = 999
 @takes_aliases
 @shared_parameters
 def pileup_domains(
-    clr: MapLike,
+    clr: MapLike | Sequence[MapLike] | Mapping[str, MapLike],
     domains: Table,
     view_df: View | None = None,
     *,
@@ -52,10 +55,12 @@ def pileup_domains(
 
     Parameters
     ----------
+    clr : map, list or dict
+        A contact map, or several, which are piled up at one resolution and named in ``map``.
     domains : DataFrame or path
         Any domains, or any boundary list.
     by : str, optional
-        Also pile up the domains of each value in this column, such as ``cluster``.
+        Also pile up the rows of each value in this column, such as ``cluster`` or ``change``.
     by_level : bool
         Also pile up each level on its own.
     flank : int or str, optional
@@ -78,28 +83,49 @@ def pileup_domains(
         balance=balance,
         divisive_weights=divisive_weights,
     )
-    coolpup = import_coolpuppy("coolpup")
+    import_coolpuppy("coolpup")
     require(whole_number("size", size, 3, _LARGEST_SIZE) % 2, f"`size` must be odd; got {size}.")
     require(by is None or not by_level, "Give `by` or `by_level`, not both.")
     name = label(domains, "The domains")
     record = RunRecord.find(domains, read_features(domains, name, columns=columns))
-    contacts = open_map(clr, options, record)
-    sites = read_sites(domains, name, columns=columns, known=contacts.genome.chromsizes)
+    sources = {"": clr} if isinstance(clr, MapLike) else named_samples(clr)
+    maps = open_alike(list(sources.values()), options, record)
+    sites = SiteRows.read(domains, name, columns, maps[0].genome.chromsizes)
+    require(expected is None or len(maps) == 1, "`expected` belongs to one map, not to several.")
+    piling = _Piling(by, by_level, flank, size, view_df, expected, nproc)
+    pups = [_pile_up(contacts, sites, piling) for contacts in maps]
+    if len(pups) == 1:
+        return pups[0]
+    named = [own.assign(map=sample) for sample, own in zip(sources, pups)]
+    return tag(pd.concat(named, ignore_index=True), "pileup")
 
+
+class _Piling(NamedTuple):
+    """The keywords of `pileup_domains` that apply to each map."""
+
+    by: str | None
+    by_level: bool
+    flank: Length | None
+    size: int
+    view: View | None
+    expected: Table | None
+    nproc: int
+
+
+def _pile_up(contacts: ContactMap, sites: SiteRows, piling: _Piling) -> pd.DataFrame:
+    by, by_level, flank, size, view_df, expected, nproc = piling
+    name = sites.name
     shape: dict[str, Any]
     if sites.is_boundaries or flank is not None:
-        require(
-            by in (None, "side") and not by_level,
-            "Boundaries are piled up by side; `by` and `by_level` are for domains.",
-        )
+        require(not by_level, "`by_level` is for domains, not for boundaries.")
         binsize = contacts.genome.binsize
         reach = _flank_bins(flank, binsize)
-        windows = boundary_windows(sites.edges, reach, contacts, name)
+        windows = boundary_windows(sites, by, reach, contacts)
         shape = {"rescale": False, "flank": reach * binsize}
         size = 2 * reach + 1
         misfit = f"No boundary fits into the map with a `flank` of {format_length(shape['flank'])}."
     else:
-        windows = domain_windows(sites.domains, by, by_level, contacts, name)
+        windows = domain_windows(sites, by, by_level, contacts)
         shape = {"rescale": True, "rescale_flank": 1, "rescale_size": size}
         misfit = "No domain fits into the map with a flank of its own length on both sides."
 
@@ -115,7 +141,7 @@ def pileup_domains(
     features = windows.features.iloc[np.concatenate(list(fitting.values()))]
     with as_cooler(contacts, regions) as bridged:
         decay = expected_table(contacts, bridged, regions, expected, Workers(nproc).nproc)
-        pups = coolpup.pileup(
+        pups = import_coolpuppy("coolpup").pileup(
             bridged,
             features.reset_index(drop=True),
             features_format="bed",

@@ -31,10 +31,10 @@ def enrich() -> None:
 @analysis.tolerance
 @click.option(
     "--by",
-    type=click.Choice(["side", "sharing", "gaps"]),
+    metavar="side|sharing|gaps|COLUMN",
     default=defaults.Evidence.peaks_by,
     show_default=True,
-    help="Group boundaries by side or by the domains that share them, or compare with gaps.",
+    help="Group boundaries by side, shared domains or any column; or compare with gaps.",
 )
 @_baseline
 @options.columns

@@ -10,11 +10,11 @@ from . import console, options
 
 
 @click.command()
-@options.cool_path
+@click.argument("maps", metavar="COOL...", nargs=-1, required=True)
 @click.argument("domains")
 @options.prefix
 @click.option("--plot", metavar="FIGURE", help="The figure.  [default: PREFIX.png]")
-@click.option("--by", metavar="COLUMN", help="Also pile up each group of domains, as by cluster.")
+@click.option("--by", metavar="COLUMN", help="Also pile up each group of rows, as by change.")
 @click.option("--by-level", is_flag=True, help="Also pile up each level on its own.")
 @click.option(
     "--size",
@@ -35,11 +35,12 @@ from . import console, options
 @options.run
 @options.force
 def pileup(
-    clr: str, domains: str, prefix: str, plot: str | None, force: bool, **given: Any
+    maps: tuple[str, ...], domains: str, prefix: str, plot: str | None, force: bool, **given: Any
 ) -> None:
     """Pile up rescaled domains, or boundaries, with coolpuppy. Needs the 'pileup' extra.
 
-    DOMAINS is any file of domains, or any boundary list. Writes PREFIX.clpy and a figure.
+    DOMAINS is any file of domains, or any boundary list. Several maps share one scale. Writes
+    PREFIX.clpy and a figure.
     """
     from ..api.pileup import pileup_domains
     from ..io.maps.bridge import import_coolpuppy
@@ -52,9 +53,9 @@ def pileup(
     targets = saved, plot or Unnamed(f"{prefix}.png", lambda _: is_pileup(Path(saved)))
     check_format(str(targets[1]))
     storage = import_coolpuppy("lib.io")
-    inputs = [clr, domains, given["view_df"], given["expected"]]
+    inputs = [*maps, domains, given["view_df"], given["expected"]]
     with staged(*targets, inputs=inputs, force=force, is_own=is_pileup) as (path, figure):
-        pups = pileup_domains(clr, domains, **given)
+        pups = pileup_domains(maps, domains, **given)
         save(plot_result(pups), figure)
         storage.save_pileup_df(str(path), pups)
     what = "domains" if pups["rescale"].all() else "boundaries"

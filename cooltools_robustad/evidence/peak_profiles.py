@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..line import Line
 from .rotations import rotations, shuffled_pvalue
+from .site_rows import SiteRows
 
 _STEP = 5000  # of a profile, in bp
 _REACH = 100  # a profile's steps to each side
@@ -35,9 +36,27 @@ def by_side(edges: pd.DataFrame, tolerance: int) -> Groups:
     points = edges[["chrom", "start"]].drop_duplicates().sort_values(["chrom", "start"])
     masks: dict[str | int, np.ndarray] = {"both": np.ones(len(points), bool)}
     for side in ("left", "right"):
-        on_side = edges.loc[edges["side"] == side, ["chrom", "start"]]
-        masks[side] = pd.MultiIndex.from_frame(points).isin(pd.MultiIndex.from_frame(on_side))
+        masks[side] = _is_among(points, edges[edges["side"] == side])
     return Groups("side", _as_sites(points), masks, max(tolerance, 1))
+
+
+def by_column(sites: SiteRows, column: str, chroms: list[str], tolerance: int) -> Groups:
+    """The distinct boundaries, by the values that their rows have in a `column`."""
+    numbers, labels = sites.groups(column)
+    edges = sites.edges.assign(group=numbers[sites.table.index.get_indexer(sites.edges.index)])
+    edges = edges[edges["chrom"].isin(chroms)]
+    points = edges[["chrom", "start"]].drop_duplicates().sort_values(["chrom", "start"])
+    masks: dict[str | int, np.ndarray] = {
+        name: _is_among(points, edges[edges["group"] == number])
+        for number, name in enumerate(labels)
+    }
+    return Groups("group", _as_sites(points), masks, max(tolerance, 1))
+
+
+def _is_among(points: pd.DataFrame, edges: pd.DataFrame) -> np.ndarray:
+    return pd.MultiIndex.from_frame(points).isin(
+        pd.MultiIndex.from_frame(edges[["chrom", "start"]])
+    )
 
 
 def by_sharing(domains: pd.DataFrame, tolerance: int) -> Groups:

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..calling.tables import levels_and_parents
-from ..errors import require, some
 from ..io.maps.contact_map import ContactMap
 from ..runs.nearest_bins import nearest_bins
+from .site_rows import SiteRows, groups_of
 
-_MOST_GROUPS = 40
 _LEAST_DOMAIN_BINS = 2
 
 
@@ -29,21 +28,17 @@ class Windows(NamedTuple):
 
 
 def domain_windows(
-    domains: pd.DataFrame, by: str | None, by_level: bool, contacts: ContactMap, name: str
+    sites: SiteRows, by: str | None, by_level: bool, contacts: ContactMap
 ) -> Windows:
     """Each domain, with a flank of its own length on both sides."""
-    if by_level or (by == "level" and by not in domains):
-        by = "level"
+    domains, name = sites.table, sites.name
+    by = "level" if by_level else by
+    if by == "level" and (by not in domains or by_level):
         domains = domains.assign(level=levels_and_parents(domains)[0])
     numbers = np.zeros(len(domains), np.int64)
     labels: list[str] = []
     if by is not None and len(domains):
-        require(by in domains, f"`by` is {by!r}, but {name} has {some(domains.columns, 20)}.")
-        numbers, labels = _groups(domains[by])
-        require(
-            by == "level" or len(labels) <= _MOST_GROUPS,
-            f"{name} has {len(labels)} values of {by}; `by` takes at most {_MOST_GROUPS} groups.",
-        )
+        numbers, labels = sites._replace(table=domains).groups(by)
     start, end = nearest_bins(domains, contacts.genome, name, contacts.uri)
     length = end - start
     features = _features(domains["chrom"], start, end, numbers, contacts)
@@ -51,9 +46,13 @@ def domain_windows(
     return Windows(features[kept], (start - length)[kept], (end + length)[kept], by or "", labels)
 
 
-def boundary_windows(edges: pd.DataFrame, reach: int, contacts: ContactMap, name: str) -> Windows:
+def boundary_windows(sites: SiteRows, by: str | None, reach: int, contacts: ContactMap) -> Windows:
     """`reach` bins around the first or last bin inside a domain, or the bin of a sideless site."""
-    edges = edges.drop_duplicates(["chrom", "start", "side"], ignore_index=True)
+    edges, name = sites.edges, sites.name
+    is_grouped = by not in (None, "side") and len(edges)
+    numbers, labels = sites.groups(by) if by and is_grouped else groups_of(edges["side"])
+    numbers = numbers[sites.table.index.get_indexer(edges.index)] if is_grouped else numbers
+    edges = edges.assign(group=numbers).drop_duplicates(["chrom", "start", "side", "group"])
     has_sides = not edges.duplicated(["chrom", "start"], keep=False).all()
     if not has_sides:
         edges = edges[edges["side"] == "left"]
@@ -63,16 +62,9 @@ def boundary_windows(edges: pd.DataFrame, reach: int, contacts: ContactMap, name
     else:
         position = edges["start"].to_numpy() - contacts.genome.phase_of(edges["chrom"])
         centre = position // contacts.genome.binsize
-    numbers, labels = _groups(edges["side"])
-    features = _features(edges["chrom"], centre, centre + 1, numbers, contacts)
-    by = "side" if has_sides else ""
+    features = _features(edges["chrom"], centre, centre + 1, edges["group"].to_numpy(), contacts)
+    by = by if by and is_grouped else "side" if has_sides else ""
     return Windows(features, centre - reach, centre + reach + 1, by, labels)
-
-
-def _groups(values: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Each row's group, and the groups' names in order. Missing values are a group too."""
-    numbers, distinct = pd.factorize(values.convert_dtypes(), sort=True, use_na_sentinel=False)
-    return numbers, ["nan" if pd.isna(value) else str(value) for value in distinct]
 
 
 def _features(

@@ -1,5 +1,6 @@
 """The figures of peaks, loops and histone marks at domains."""
 
+import math
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -12,6 +13,7 @@ from matplotlib.ticker import FuncFormatter, NullFormatter
 from .style import INCHES, LEVEL_COLOURS, SIDE_COLOURS
 from .window import MB
 
+_MOST_ACROSS = 4
 _STRAND_COLOURS = {"any": "0.3", "+": SIDE_COLOURS["left"], "-": SIDE_COLOURS["right"]}
 _PLACE_COLOURS = {"domain": "#009E73", "gap": "#CC79A7"}
 _BASELINE: dict[str, Any] = {
@@ -25,14 +27,21 @@ _BASELINE: dict[str, Any] = {
 
 
 def draw_peak_profiles(table: pd.DataFrame) -> Figure:
-    """Profiles of peaks, by side and strand."""
-    figure, axes = plt.subplots(1, 3, sharey=True, figsize=(INCHES + 1.5, 2.9))
-    for ax, (side, on_side) in zip(axes, table.groupby("side", sort=False)):
-        for strand, rows in on_side.groupby("strand", sort=False):
+    """Profiles of peaks, by strand, with a panel for each side or group."""
+    groups = table.groupby("side" if "side" in table else "group", sort=False)
+    down = math.ceil(len(groups) / _MOST_ACROSS)
+    across = math.ceil(len(groups) / down)
+    size = ((INCHES + 1.5) * across / 3, 2.9 * down)
+    figure, axes = plt.subplots(down, across, sharey=True, squeeze=False, figsize=size)
+    for ax, (name, own) in zip(axes.flat, groups):
+        for strand, rows in own.groupby("strand", sort=False):
             _draw_profile(ax, rows, str(strand), _STRAND_COLOURS[strand])
-        n = on_side["n_boundaries"].iloc[0]
-        ax.set(xlabel="Distance from the boundary (kb)", title=f"{side} ({n})")
-    axes[0].set(ylabel="Peaks per boundary and 5 kb", ylim=(0, None))
+        n = own["n_boundaries"].iloc[0]
+        ax.set(xlabel="Distance from the boundary (kb)", title=f"{name} ({n})")
+    for ax in axes.flat[len(groups) :]:
+        ax.set_axis_off()
+    for ax in axes[:, 0]:
+        ax.set(ylabel="Peaks per boundary and 5 kb", ylim=(0, None))
     return figure
 
 

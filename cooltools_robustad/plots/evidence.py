@@ -28,6 +28,7 @@ _KINDS = {
     "compare": _Kind(draw_comparison, ("a", "b", "moc", "moc_shuffled")),
     "gammas": _Kind(draw_gammas, ("gamma", "ensemble", "b", "moc", "size_median_a")),
     "peaks": _Kind(draw_peak_profiles, ("side", "strand", "offset", "peaks_per_boundary")),
+    "groups": _Kind(draw_peak_profiles, ("group", "strand", "offset", "peaks_per_boundary")),
     "sharing": _Kind(draw_sharing, ("n_domains", "strand", "offset", "peaks_per_boundary")),
     "gaps": _Kind(draw_gaps, ("place", "strand", "offset", "peaks_per_mb")),
     "loops": _Kind(draw_loop_support, ("n_loops", "is_supported")),
@@ -46,9 +47,9 @@ def plot_result(table: pd.DataFrame, *, kind: str | None = None) -> Figure:
         `loop_support`, `histone_ratio`, `cluster_domains` or `pileup_domains`.
     kind : str, optional
         The figure: ``score``, ``frequency``, ``pileup``, ``compare``, ``gammas``, ``peaks``,
-        ``sharing``, ``gaps``, ``loops``, ``histones`` or ``cluster``. By default, that of the last
-        function that the table went through. A table read from a file needs it only if it has the
-        columns of several.
+        ``groups``, ``sharing``, ``gaps``, ``loops``, ``histones`` or ``cluster``. By default, that
+        of the last function that the table went through. A table read from a file needs it only if
+        it has the columns of several.
 
     Returns
     -------

@@ -19,11 +19,19 @@ def draw_pileups(table: pd.DataFrame) -> Figure:
     """One panel per pileup."""
     down = math.ceil(len(table) / _MOST_ACROSS)
     across = math.ceil(len(table) / down)
+    if (
+        "map" in table
+        and table.groupby("map").size().nunique() == 1
+        and len(table) > table["map"].nunique()
+    ):
+        down = table["map"].nunique()  # a row for each
+        across = len(table) // down
     size = (1.4 + 1.9 * across, 0.4 + 2.3 * down)
     figure, axes = plt.subplots(down, across, squeeze=False, figsize=size, layout="compressed")
     for ax, (_, row) in zip(axes.flat, table.iterrows()):
         image = _draw_domains(ax, row) if row["rescale"] else _draw_boundaries(ax, row)
-        ax.set_title(textwrap.fill(f"{_name(row)} ({row['n']})", _TITLE_WIDTH))
+        title = textwrap.fill(f"{_name(row)} ({row['n']})", _TITLE_WIDTH)
+        ax.set_title(f"{row['map']}\n{title}" if "map" in row else title)
     for ax in axes.flat[len(table) :]:
         ax.set_axis_off()
     bar = figure.colorbar(
