@@ -9,7 +9,8 @@ from matplotlib.textpath import text_to_path
 from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.tables.genes import read_genes
-from ..io.tables.intervals import Table
+from ..io.tables.intervals import Table, label
+from ..io.tables.track import warn_if_absent
 from .window import Window
 
 ROW_INCHES = 0.19
@@ -31,7 +32,7 @@ def draw_genes(genes: Table, region: RegionLike, *, ax: Axes | None = None) -> A
     Parameters
     ----------
     genes : DataFrame or path
-        BED with 4, 6 or 12 columns, GTF or GFF3.
+        GTF, GFF3, genePred, a table from UCSC or BioMart, or BED.
     {shared}
 
     Returns
@@ -40,6 +41,12 @@ def draw_genes(genes: Table, region: RegionLike, *, ax: Axes | None = None) -> A
     """
     table = read_genes(genes)
     window = Window.parse(region, table)
+    warn_if_absent(label(genes, "The table of genes"), table["chrom"].unique(), [window.chrom])
+    return paint_genes(table, window, ax=ax)
+
+
+def paint_genes(table: pd.DataFrame, window: Window, *, ax: Axes | None = None) -> Axes:
+    """Draw the result of `read_genes`."""
     ax = window.axes(ax)
     stacked = stack_genes(window.select(table), window, ax.bbox.width / ax.figure.dpi)
     for gene in stacked.itertuples():

@@ -10,15 +10,16 @@ import pandas as pd
 from ..io.maps.contact_map import ContactMap
 from ..io.tables.bins import read_insulation
 from ..io.tables.genes import read_genes
-from ..io.tables.intervals import Table, named_tables
+from ..io.tables.intervals import Table, label, named_tables
 from ..io.tables.reading import read_pairs, read_peaks
-from .genes import ROW_INCHES, draw_genes, n_rows, stack_genes
+from ..io.tables.track import warn_if_absent
+from .genes import ROW_INCHES, n_rows, paint_genes, stack_genes
 from .tracks import draw_insulation, draw_peaks, draw_signal
 from .window import TRACK_WIDTH, Row, Window
 
 Tables: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
 _NAMED_GAP = 0.2  # inches, above a track that has its name there
-_SIGNAL_ENDING = re.compile(r"\.(bw|bigwig|bedgraph|bg|bdg)(\.gz)?$", re.IGNORECASE)
+_SIGNAL_ENDING = re.compile(r"\.(bw|bigwig|bedgraph|bg|bdg)(\.b?gz)?$", re.IGNORECASE)
 
 
 def track_rows(
@@ -42,9 +43,11 @@ def track_rows(
         table = read_peaks(source, name, known=chroms)
         rows.append(Row(0.24, partial(draw_peaks, table, window, name=name), _NAMED_GAP))
     if genes is not None:
-        table = window.select(read_genes(genes, known=chroms))
+        table = read_genes(genes, known=chroms)
+        warn_if_absent(label(genes, "The table of genes"), table["chrom"].unique(), [window.chrom])
+        table = window.select(table)
         height = ROW_INCHES * (n_rows(stack_genes(table, window, TRACK_WIDTH)) + 0.2)
-        rows.append(Row(height, partial(draw_genes, table, window)))
+        rows.append(Row(height, partial(paint_genes, table, window)))
     return rows
 
 

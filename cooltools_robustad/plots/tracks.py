@@ -6,12 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ..docstrings import shared_parameters
-from ..errors import one_of, require, warn
+from ..errors import one_of, require
 from ..genome import RegionLike
 from ..io.tables.bins import CALLS, SCORES, read_boundaries
 from ..io.tables.intervals import Table, label, read_table
 from ..io.tables.reading import read_peaks
-from ..io.tables.track import Track, signal_in
+from ..io.tables.track import Track, signal_in, warn_if_absent
 from ..units import format_length
 from .style import SIDE_COLOURS, SIDE_MARKERS
 from .window import Window, middles
@@ -104,6 +104,8 @@ def draw_peaks(
     """
     table = read_peaks(peaks, "The peaks")
     window = Window.parse(region, table)
+    called = label(peaks, name or "The table of peaks")
+    warn_if_absent(called, table["chrom"].unique(), [window.chrom])
     ax = window.axes(ax)
     table = window.select(table)
     strand = table.get("strand", pd.Series(".", table.index))
@@ -135,7 +137,7 @@ def draw_signal(
     Parameters
     ----------
     signal : DataFrame or path
-        A bigWig, a bedGraph, or intervals.
+        A bigWig, a bedGraph, intervals, or ``"FILE:COLUMN"`` for one column of a table.
     region : str or tuple
         ``"chr1:2Mb-5Mb"`` or ``(chrom, start, end)``.
     name : str, optional
@@ -152,8 +154,7 @@ def draw_signal(
     window = Window.parse(region, track.extents())
     ax = window.axes(ax)
     values = signal_in(track, *window, _SIGNAL_STEPS)
-    if np.isnan(values).all():
-        warn(f"{track.name} has no signal on {window.chrom}.")
+    warn_if_absent(track.name, track.chroms, [window.chrom])
     edges = np.linspace(window.start, window.end, _SIGNAL_STEPS + 1)
     ax.stairs(np.nan_to_num(values), edges, fill=True, color=color, lw=0)
     ax.axhline(0, color=color, lw=0.4)

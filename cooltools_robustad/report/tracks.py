@@ -10,9 +10,9 @@ from ..chromosomes import check_names
 from ..genome import Genome
 from ..io.tables.bins import SCORES, SIDES, rows_in_regions, spread
 from ..io.tables.genes import read_genes
-from ..io.tables.intervals import Table
+from ..io.tables.intervals import Table, label
 from ..io.tables.reading import read_pairs
-from ..io.tables.track import Track, signal_in
+from ..io.tables.track import Track, signal_in, warn_if_absent
 from .packing import pack_table, pack_track
 from .results import Results
 
@@ -64,12 +64,17 @@ def pack_tracks(
         if kind == "domains":
             place.append(("length", "Length"))
         columns[kind] = [*place, *((name, _LABELS[name]) for name in shown)]
-    if genes is not None:
-        packed["genes"] = pack_table(_genes(genes, genome))
-    if loops is not None:
-        packed["loops"] = pack_table(_loops(loops, genome))
-
     view = results.record.view
+    drawn = list(dict.fromkeys(region.chrom for region in view))
+    if genes is not None:
+        table = _genes(genes, genome)
+        warn_if_absent(label(genes, "The table of genes"), table["chrom"].unique(), drawn)
+        packed["genes"] = pack_table(table)
+    if loops is not None:
+        table = _loops(loops, genome)
+        warn_if_absent(label(loops, "The table of loops"), table["chrom"].unique(), drawn)
+        packed["loops"] = pack_table(table)
+
     if results.scores is not None:
         scores = np.rint(results.scores[SCORES].to_numpy(float) / _SCORE_STEP) * _SCORE_STEP
         by_region = rows_in_regions(results.scores, view, genome.binsize)
@@ -79,7 +84,7 @@ def pack_tracks(
     for rank, source in enumerate(signals.values()):
         signal = Track(source)
         if not any(signal.stored_name(region.chrom) for region in view):
-            check_names(signal.chroms, [region.chrom for region in view], signal.name, "the run")
+            check_names(signal.chroms, drawn, signal.name, "the run")
         for number, region in enumerate(view):
             start = genome.start_of(region)
             end = start + region.n_bins * genome.binsize

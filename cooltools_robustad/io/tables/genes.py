@@ -1,124 +1,114 @@
-"""Genes and their exons, from BED, GTF or GFF3."""
+"""The gene model: one row per gene, whatever the format."""
 
-from urllib.parse import unquote
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 
-from ...errors import require
+from .gene_formats.bed import read_bed
+from .gene_formats.exports import export_layout, read_export
+from .gene_formats.gff import gff_separator, read_gff
+from .gene_formats.lines import Line, numbered_lines
+from .gene_formats.transcript import Transcript
 from .intervals import Known, Table, label, on_genome, read_table
 
 COLUMNS = ["chrom", "start", "end", "name", "strand", "exon_starts", "exon_ends"]
-_GFF_NAMES = ("gene_name", "Name", "gene", "gene_id", "ID")  # best first
-_MOST_GENERATIONS = 4  # from an exon up to its gene, in GFF3
+_TOP_ROWS = 50  # from which the format is told
+_GFF_COLUMNS = ["chrom", "source", "feature", "start", "end", "score", "strand", "frame"]
 
 
 def read_genes(source: Table, *, known: Known = None) -> pd.DataFrame:
-    """One row per gene: ``chrom start end name strand exon_starts exon_ends``.
+    """Read one row per gene.
 
-    Transcripts that share a name and overlap are one gene, whose exons are the union of theirs.
-    The last two columns hold arrays, in bp; they are empty if the file does not give exons.
-    Given `known`, genes on other chromosomes are left out.
+    Transcripts that share a name and a strand, and overlap, are one gene, whose exons are the
+    union of theirs. Copies of a gene stay apart.
+
+    Parameters
+    ----------
+    source : DataFrame or path
+        GTF, GFF3, genePred, refFlat, a table from UCSC or BioMart, or BED.
+    known : collection of str, optional
+        Chromosome names to match. Genes on other chromosomes are left out.
+
+    Returns
+    -------
+    DataFrame
+        ``chrom start end name strand exon_starts exon_ends``. The last two hold arrays, in bp;
+        they are empty if the file does not give exons.
     """
     name = label(source, "The genes")
-    table = read_table(source, name)
-    if {"feature", "attributes"} <= set(table):
-        transcripts, exons = _from_gff(table, name)
-    else:
-        transcripts, exons = _from_bed(table, name)
-    strands = transcripts["strand"]
-    transcripts = transcripts.assign(strand=strands.where(strands.isin(["+", "-"]), "."))
-    transcripts = transcripts.assign(gene=_overlapping(transcripts, ["chrom", "name", "strand"]))
-    shared = dict.fromkeys(["chrom", "name", "strand"], "first")
-    genes = transcripts.groupby("gene").agg(shared | {"start": "min", "end": "max"})
-
-    exons = exons.assign(gene=exons["transcript"].map(transcripts["gene"]))
-    exons = exons.groupby(_overlapping(exons, ["gene"]))
-    exons = exons.agg({"gene": "first", "start": "min", "end": "max"})
-    limits = np.searchsorted(exons["gene"], np.arange(len(genes) + 1))
-    for column in ("start", "end"):
-        positions = exons[column].to_numpy(np.int64)
-        arrays = [positions[low:high] for low, high in zip(limits, limits[1:])]
-        genes[f"exon_{column}s"] = pd.Series(arrays, genes.index, dtype=object)
-
-    genes = on_genome(genes[COLUMNS], known, name)
+    rows = [_gene(transcripts) for transcripts in _by_gene(_transcripts(source, name))]
+    genes = pd.DataFrame(rows, columns=COLUMNS).astype({"start": np.int64, "end": np.int64})
+    genes = on_genome(genes, known, name)
     if known:
         genes = genes[genes["chrom"].isin(list(known))]
     return genes.sort_values(["chrom", "start", "end"], ignore_index=True)
 
 
-def _overlapping(table: pd.DataFrame, by: list[str]) -> pd.Series:
-    """Number the runs of rows that agree in `by` and overlap, in sorted order."""
-    table = table.sort_values([*by, "start"])
-    groups = table.groupby(by, sort=False)
-    reached = groups["end"].cummax().shift()
-    is_first = (groups.cumcount() == 0) | (table["start"] > reached)
-    return is_first.cumsum() - 1
+def _transcripts(source: Table, name: str) -> Iterable[Transcript]:
+    """Parse `source` as the format that its first lines show."""
+    lines = _lines_of(source) if isinstance(source, pd.DataFrame) else numbered_lines(source)
+    top = _top(lines)
+    if separator := gff_separator(top):
+        return read_gff(chain(top, lines), top, separator, name)
+    if layout := export_layout(top):
+        return read_export(chain(top, lines), layout, name)
+    return read_bed(read_table(source, name), name)
 
 
-def _from_bed(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The transcripts, and their exons as ``transcript start end``."""
-    blank = pd.Series("", table.index)
-    names = table.get("name", table.get("gene_name", table.get("gene", blank)))
-    transcripts = table[["chrom", "start", "end"]].assign(
-        name=names.fillna("").astype(str).replace(".", ""), strand=table.get("strand", blank)
-    )
-    sizes = table.get("blockSizes", table.get("column_11"))
-    offsets = table.get("blockStarts", table.get("column_12"))
-    if "exon_starts" in table and "exon_ends" in table:
-        starts = _listed(table["exon_starts"])
-        ends = _listed(table["exon_ends"])
-    elif sizes is not None and offsets is not None:
-        offsets = _listed(offsets)
-        sizes = _listed(sizes)
-        require(
-            offsets.index.equals(sizes.index),
-            f"{name} is not BED12: columns 11 and 12 must list as many sizes as starts.",
-        )
-        starts = offsets + table["start"][offsets.index]
-        ends = starts + sizes
-    else:
-        starts = ends = pd.Series([], dtype=np.int64)
-    exons = {"transcript": starts.index, "start": starts.to_numpy(), "end": ends.to_numpy()}
-    return transcripts, pd.DataFrame(exons)
+def _top(lines: Iterator[Line]) -> list[Line]:
+    """The opening comments, which may list thousands of contigs, and the first rows."""
+    top = []
+    for line in lines:
+        top.append(line)
+        if not line[1].startswith("#"):
+            break
+    return [*top, *islice(lines, _TOP_ROWS)]
 
 
-def _listed(column: pd.Series) -> pd.Series:
-    """Each number in a column of arrays, or of text like ``10,20,``, under its row's index."""
-    lists = column.map(lambda cell: cell.split(",") if isinstance(cell, str) else cell)
-    return pd.to_numeric(lists.explode(), errors="coerce").dropna().astype(np.int64)
+def _lines_of(frame: pd.DataFrame) -> Iterator[Line]:
+    """A dataframe as the file that it came from. The starts of a bedframe count from 0."""
+    header = ["\t".join(map(str, frame.columns))]
+    if {"chrom", "start", "end", "feature", "attributes"} <= set(frame):
+        frame = frame.reindex(columns=[*_GFF_COLUMNS, "attributes"]).astype(object).fillna(".")
+        frame = frame.assign(start=frame["start"] + 1, source=".", score=".", frame=".")
+        header = []
+    rows = ("\t".join(map(str, row)) for row in frame.itertuples(index=False))
+    return enumerate(chain(header, rows), 1)
 
 
-def _from_gff(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The genes, and their exons as ``transcript start end``."""
-    is_part = table["feature"].str.contains(r"(?:gene|transcript|RNA|^exon)$", na=False)
-    require(is_part.any() or table.empty, f"{name} has no gene, transcript or exon in column 3.")
-    table = table[is_part]
-    attributes = table["attributes"].fillna("").astype(str)
-
-    # GTF names the gene in each row. GFF3 names only the parent.
-    own_ids = _attribute(attributes, "ID")
-    parents = _attribute(attributes, "Parent").str.replace(r",.*", "", regex=True)
-    parent_of = dict(zip(own_ids[parents.notna()], parents.dropna()))
-    gene_ids = parents.fillna(own_ids)
-    for _ in range(_MOST_GENERATIONS):
-        gene_ids = gene_ids.map(lambda key: parent_of.get(key, key))
-    if gene_ids.isna().any():
-        gene_ids = gene_ids.fillna(_attribute(attributes, "gene_id")).fillna(attributes)
-
-    table = table.assign(transcript=table.groupby([table["chrom"], gene_ids]).ngroup())
-    oldest_first = table.iloc[np.argsort(parents.notna().to_numpy(), kind="stable")]
-    genes = oldest_first.groupby("transcript").agg(
-        {"chrom": "first", "start": "min", "end": "max", "strand": "first", "attributes": "first"}
-    )
-    names = pd.Series(None, genes.index, dtype=object)
-    for key in _GFF_NAMES:
-        names = names.where(names.notna(), _attribute(genes["attributes"].astype(str), key))
-    genes["name"] = names.map(lambda text: unquote(text) if isinstance(text, str) else "")
-    return genes, table.loc[table["feature"] == "exon", ["transcript", "start", "end"]]
+def _by_gene(transcripts: Iterable[Transcript]) -> Iterator[list[Transcript]]:
+    """Runs of namesakes that overlap. Rows without a name stay apart."""
+    run: list[Transcript] = []
+    reached = 0
+    for transcript in sorted(transcripts, key=lambda own: own[:5]):
+        is_namesake = run and transcript.name and transcript[:3] == run[0][:3]
+        if run and not (is_namesake and transcript.start < reached):
+            yield run
+            run = []
+            reached = 0
+        run.append(transcript)
+        reached = max(reached, transcript.end)
+    if run:
+        yield run
 
 
-def _attribute(attributes: pd.Series, key: str) -> pd.Series:
-    """The value in ``key "value";`` or ``key=value;``."""
-    values = (";" + attributes).str.extract(rf'; *{key}[ =]"?([^";]*)', expand=False)
-    return values.astype(object)
+def _gene(transcripts: list[Transcript]) -> tuple[object, ...]:
+    first = transcripts[0]
+    end = max(transcript.end for transcript in transcripts)
+    exons = {pair for own in transcripts for pair in zip(own.exons[::2], own.exons[1::2])}
+    return first.chrom, first.start, end, first.name, first.strand, *_union(exons)
+
+
+def _union(exons: Iterable[tuple[int, int]]) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and ends of the stretches that `exons` cover."""
+    starts: list[int] = []
+    ends: list[int] = []
+    for start, end in sorted(exons):
+        if ends and start <= ends[-1]:
+            ends[-1] = max(ends[-1], end)
+        else:
+            starts.append(start)
+            ends.append(end)
+    return np.array(starts, np.int64), np.array(ends, np.int64)

@@ -1,20 +1,125 @@
-"""Signal tracks: bigWig, bedGraph, or plain intervals."""
+"""Signal tracks: bigWig, bedGraph, plain intervals, or one column of any table."""
 
 import math
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...chromosomes import matching_names
-from ...errors import InputError, import_extra, reason, some, warn
-from .intervals import Table, check_on_genome, label
-from .reading import read_signal
+from ...errors import InputError, import_extra, reason, require, some, warn
+from .intervals import Known, Table, check_on_genome, label
+from .reading import read_peaks, read_signal
 
 _LEAST_MEAN = -1e-6  # rounding can leave a mean just below 0
 _ROUNDING = 1e-9  # of the largest value; a running sum below this is 0
 _BASES_AT_ONCE = 10_000_000  # read from a bigWig
+_PLACE = ["chrom", "start", "end"]
+_STATED_VALUES = {"value", "signalvalue", "datavalue", "signal"}
+_NO_VALUES = {"width", "length", "strand", "column_1"}
+_MISSING = ("", ".", "na", "nan", "n/a", "#n/a", "none")
+_LISTED_COLUMNS = 20
+
+
+def file_and_column(source: Table) -> tuple[Table, str | None]:
+    """The two parts of ``FILE:COLUMN``. A file whose own name has a colon is taken whole."""
+    if isinstance(source, pd.DataFrame) or Path(source).exists():
+        return source, None
+    text = os.fspath(source)
+    for at in reversed(range(len(text))):
+        if text[at] == ":" and Path(text[:at]).is_file():
+            return text[:at], text[at + 1 :]
+    return source, None
+
+
+def read_values(source: Table, role: str, *, known: Known = None) -> pd.DataFrame:
+    """``chrom start end value`` of a table or of ``FILE:COLUMN``, without the empty cells."""
+    file, column = file_and_column(source)
+    name = label(file, role)
+    require(not is_bigwig(file), f"{name} is a bigWig, which has no columns. Give only its name.")
+    table = read_peaks(file, role, known=known)
+    if column is None:
+        _refuse_several_values(table, name)
+        values = read_signal(table, name)
+    else:
+        cells = table[_chosen(table, column, name)]
+        values = table[_PLACE].assign(value=_as_numbers(cells, f"{name}, column {column}"))
+    return values.dropna(subset="value")
+
+
+def _value_columns(table: pd.DataFrame) -> list[str]:
+    """The columns that hold numbers, other than the coordinates."""
+    others = [key for key in table.columns.drop(_PLACE) if str(key).lower() not in _NO_VALUES]
+    return [
+        key
+        for key in others
+        if table[key].dtype.kind != "b" and pd.to_numeric(table[key], errors="coerce").notna().any()
+    ]
+
+
+def _has_no_header(table: pd.DataFrame) -> bool:
+    """Whether the columns have only the names that BED gives them."""
+    names = ["name", "score", "strand"]
+    return all(key in names or str(key).startswith("column_") for key in table.columns.drop(_PLACE))
+
+
+def _choices(table: pd.DataFrame) -> list[str]:
+    """What the user may write after the colon."""
+    keys = _value_columns(table)
+    if _has_no_header(table):
+        keys += [key for key in ["strand"] if key in table and not _has_strands(table)]
+        return [str(number) for number in sorted(_number_of(table, key) for key in keys)]
+    return [str(key) for key in keys]
+
+
+def _number_of(table: pd.DataFrame, key: str) -> int:
+    if str(key).startswith("column_") and key.removeprefix("column_").isdecimal():
+        return int(key.removeprefix("column_"))
+    return list(table.columns).index(key) + 1
+
+
+def _has_strands(table: pd.DataFrame) -> bool:
+    return "strand" in table and bool(table["strand"].dropna().isin(list("+-.?*")).all())
+
+
+def _refuse_several_values(table: pd.DataFrame, name: str) -> None:
+    """Only a format, or a header like ``value``, may pick among columns of numbers."""
+    is_stated = any(str(key).lower() in _STATED_VALUES for key in table)
+    if is_stated or ("score" in table and _has_strands(table)):
+        return
+    choices = _choices(table)
+    if len(choices) > 1:
+        raise InputError(
+            f"{name} has numbers in columns {some(choices, _LISTED_COLUMNS)}. "
+            f"Pick one, as in {Path(name).name}:{choices[-1]}."
+        )
+
+
+def _chosen(table: pd.DataFrame, column: str, name: str) -> str:
+    """The column of that name or, where the file has no header, of that number."""
+    others = table.columns.drop(_PLACE)
+    keys = {str(key): key for key in others}
+    if _has_no_header(table) or "signalValue" in table:
+        keys = {str(_number_of(table, key)): key for key in others} | keys
+    require(
+        column in keys,
+        f"{name} has no column {column!r} of values. "
+        f"Those with numbers are: {some(_choices(table), _LISTED_COLUMNS)}.",
+    )
+    return keys[column]
+
+
+def _as_numbers(cells: pd.Series, place: str) -> pd.Series:
+    """NaN where a cell is empty or infinite."""
+    values = pd.to_numeric(cells, errors="coerce").astype(float)
+    unread = cells[values.isna() & cells.notna()].astype(str)
+    unread = unread[~unread.str.strip().str.lower().isin(_MISSING)]
+    if len(unread):
+        raise InputError(f"{place} has {unread.iloc[0]!r}. Write numbers, with a decimal point.")
+    return values.where(np.isfinite(values))
 
 
 def is_bigwig(source: Table) -> bool:
@@ -26,7 +131,9 @@ def open_bigwig(path: str) -> Any:
     """A bigWig, open for reading."""
     pybigtools = import_extra("pybigtools", "bigwig")
     try:
-        return pybigtools.open(path)
+        if path.endswith((".bw", ".bigwig", ".bigWig")):
+            return pybigtools.open(path)
+        return pybigtools.open(Path(path).open("rb"))  # by name, it takes only those spellings
     except Exception as error:  # pybigtools has no common base class
         raise InputError(f"Cannot read {path} as a bigWig: {reason(error)}.") from error
 
@@ -45,7 +152,7 @@ def mean_signal(
     if is_bigwig(track):
         means = _from_bigwig(name, domains, n_steps, step)
     else:
-        table = read_signal(track, role, known=list(n_steps)).dropna(subset="value")
+        table = read_values(track, role, known=list(n_steps))
         means = {}
         for chrom, rows in table.groupby("chrom"):
             if chrom in n_steps:

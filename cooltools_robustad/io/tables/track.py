@@ -1,12 +1,14 @@
 """A signal track, for showing any interval of it."""
 
+from collections.abc import Collection, Iterable
+
 import numpy as np
 import pandas as pd
 
 from ...chromosomes import key_of
+from ...errors import some, warn
 from .intervals import Table, label
-from .reading import read_signal
-from .signal import integral_of, is_bigwig, open_bigwig
+from .signal import integral_of, is_bigwig, open_bigwig, read_values
 
 _BASES_AT_ONCE = 10_000_000  # read from a bigWig
 
@@ -21,7 +23,7 @@ class Track:
             with open_bigwig(self.name) as file:
                 self.chroms = dict(file.chroms())
         else:
-            table = read_signal(source, self.name).dropna(subset="value")
+            table = read_values(source, self.name)
             self._rows = dict(list(table.groupby("chrom")))
             self.chroms = {chrom: rows["end"].max() for chrom, rows in self._rows.items()}
 
@@ -52,6 +54,15 @@ class Track:
                 records[["start", "end"]] = records[["start", "end"]].clip(start, stop)
                 sums += integral_of(records[np.isfinite(records["value"])], edges)
         return sums
+
+
+def warn_if_absent(name: str, has: Iterable[str], drawn: Collection[str]) -> None:
+    """Say so if a track, which `has` some chromosomes, has none of those `drawn`."""
+    if set(map(key_of, has)).isdisjoint(map(key_of, drawn)):
+        warn(
+            f"{name} has nothing on {some(drawn)}, so its track is empty. "
+            "If it names chromosomes differently, list the names in `aliases`."
+        )
 
 
 def signal_in(track: Track | Table, chrom: str, start: int, end: int, n_steps: int) -> np.ndarray:

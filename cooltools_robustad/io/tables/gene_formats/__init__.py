@@ -1,0 +1,1 @@
+"""Parsers that turn each format of genes into transcripts."""
