@@ -179,6 +179,20 @@ def test_a_bad_row_is_refused_with_its_line(tmp_path):
         read_genes(save(tmp_path, [*written(TWO, "gtf"), "c|x|exon|x|9|.|+|.|."]))
 
 
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ([BIOMART_HEADER, "11|90|1|(1)|A|11|90"], "not a strand"),
+        (['c|x|exon|1,001|2,000|.|+|.|gene_id "A";'], "without separators"),
+        ([*written(TWO, "gtf"), "c|x|exon|1|9|.|+|.|."], "no gene_id"),
+        (["c|x|region|1|9|.|+|.|ID=c"], "no gene, transcript"),
+    ],
+)
+def test_what_cannot_be_a_gene_is_refused(lines, cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        read_genes(save(tmp_path, lines))
+
+
 @pytest.mark.parametrize("kind", ["genes", "peaks"])
 def test_an_empty_track_is_reported_and_aliases_mend_it(kind, tmp_path):
     figure = pytest.importorskip("matplotlib.figure")

@@ -36,6 +36,7 @@ _BIOMART = {
 # From the strand on: the transcript, its coding part, the number of exons, and their two lists.
 _GENEPRED = re.compile(r"[-+.](\t\d+){5}(\t\d[\d,]*){2}")
 _GENEPRED_WIDTH = 8
+_NUMBER = re.compile(r"[\d.]+([eE]\+\d+)?")
 _NAME2 = 9  # columns after the strand. knownGene has an id there, as its last column
 _MISSING = ("", "NA", "nan", "n/a", ".")
 
@@ -97,7 +98,7 @@ def _from_genepred(rows: list[list[str]], separator: str) -> Layout | None:
         if not fitting:
             continue
         names = [at - 2]
-        if at == 3 and not all(row[0].isdigit() for row in fitting):
+        if at == 3 and not _has_bins(fitting):
             names.insert(0, 0)
         elif any(any(row[at + _NAME2 + 1 :]) for row in fitting):
             names.insert(0, at + _NAME2)
@@ -105,6 +106,11 @@ def _from_genepred(rows: list[list[str]], separator: str) -> Layout | None:
         places |= {"exon_starts": at + 6, "exon_ends": at + 7}
         return Layout(separator, None, 0, places, names)
     return None
+
+
+def _has_bins(rows: list[list[str]]) -> bool:
+    """Whether most rows start with a number. A few genes have one for a name."""
+    return 2 * sum(bool(_NUMBER.fullmatch(row[0])) for row in rows) > len(rows)
 
 
 def read_export(lines: Iterable[Line], layout: Layout, name: str) -> Iterator[Transcript]:
@@ -133,4 +139,6 @@ def _transcript(cells: list[str], layout: Layout) -> Transcript:
     if exons and not start <= min(exons) <= max(exons) <= end:
         raise ValueError("its exons lie outside it")
     strand = strand_of(row.get("strand", ""))
+    if strand == "." and row.get("strand", "") not in _MISSING:
+        raise ValueError(f"{row['strand']!r} is not a strand; write +, -, 1 or -1")
     return Transcript(row["chrom"], names[0] if names else "", strand, start, end, exons)

@@ -14,8 +14,9 @@ from .transcript import Transcript, span_of, strand_of
 _N_COLUMNS = 9
 _ROW = re.compile(
     r'"?[^\t#]+?(?P<gap>[\t ,;])[^\t]+?(?P=gap)+"?[^\W\d][^\t]*?(?P=gap)+'
-    r'("?\d[\d.e+]*"?(?P=gap)+){2}[^\t ,;]+(?P=gap)+"?[-+.?]"?(?P=gap)+"?[.012]"?((?P=gap)|\s*$)'
+    r'("?\d[\d.eE+]*"?(?P=gap)+){2}[^\t ,;]+(?P=gap)+"?[-+.?]"?(?P=gap)+"?[.012]"?((?P=gap)|\s*$)'
 )
+_ROW_WITH_ODD_NUMBERS = re.compile(r"[^\t#]+\t[^\t]+\t(gene|exon|CDS)(\t[^\t]*){3}\t[-+]\t[.012]\t")
 _ROW_START = 200  # characters, which hold the first eight columns
 _GTF_KEY = re.compile(r"\b(gene_id|transcript_id|gene_name) +[^=\s]")
 _GENE = re.compile(r"(.*_)?(pseudo)?gene")
@@ -75,6 +76,8 @@ def gff_separator(top: Sequence[Line]) -> str | None:
     for _, text in top:
         if row := _ROW.match(text[:_ROW_START]):
             return row["gap"]
+        if _ROW_WITH_ODD_NUMBERS.match(text):
+            return "\t"
     return "\t" if any(text.startswith("##gff-version") for _, text in top) else None
 
 
@@ -84,8 +87,8 @@ def read_gff(
     """The genes and transcripts in `lines`, of which `top` are the first."""
     rows = [text for _, text in top if is_row(text)]
     is_gtf = any(_GTF_KEY.search(text) and "ID=" not in text for text in rows)
-    parse = _from_gtf if is_gtf else _from_gff3
-    transcripts = list(parse(_rows(lines, separator, name)))
+    parsed = _rows(lines, separator, name)
+    transcripts = list(_from_gtf(parsed, name) if is_gtf else _from_gff3(parsed))
     require(transcripts or not rows, f"{name} has no gene, transcript, exon or CDS in column 3.")
     return transcripts
 
@@ -136,7 +139,7 @@ def _gtf_value(pattern: re.Pattern[str], attributes: str) -> str:
     return (found[1] or found[2] or "") if found else ""
 
 
-def _from_gtf(rows: Iterable[_Row]) -> Iterator[Transcript]:
+def _from_gtf(rows: Iterable[_Row], name: str) -> Iterator[Transcript]:
     features: dict[tuple[str, str, str, str], _Feature] = {}
     names: dict[tuple[str, str], str] = {}
     for chrom, kind, span, strand, attributes in rows:
@@ -147,6 +150,8 @@ def _from_gtf(rows: Iterable[_Row]) -> Iterator[Transcript]:
         gene = _gtf_value(_GENE_ID, attributes) or _gtf_value(_GENE_NAME, attributes) or transcript
         if not gene and is_gene:
             gene = attributes.strip()  # AUGUSTUS and BRAKER write the bare id
+        if not gene and kind in _EXONS:
+            raise InputError(f"{name} has an exon with no gene_id, at {chrom}:{span[0] + 1}.")
         if not gene:
             continue
         feature = features.get((chrom, strand, gene, transcript))

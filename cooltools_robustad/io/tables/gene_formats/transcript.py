@@ -20,7 +20,7 @@ class Transcript(NamedTuple):
 
 def strand_of(cell: str) -> str:
     """``+``, ``-``, or ``.`` if it is unknown."""
-    return _STRANDS.get(cell.strip(), ".")
+    return _STRANDS.get(cell.strip().replace("\N{MINUS SIGN}", "-"), ".")
 
 
 def span_of(first: str, last: str, origin: int = 0) -> tuple[int, int]:
