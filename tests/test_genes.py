@@ -135,7 +135,7 @@ CASES = {
         [
             "c|x|gene|11|90|.|+|.|ID=g;Name=A",
             "c|x|NMD_transcript_variant|11|90|.|+|.|ID=t;Parent=g",
-            "c|x|exon|81|90|.|+|.|Parent=t;Name=E",
+            "c|x|exon|81|90|.|+|.|Parent=t,;Name=E",
         ],
         [["c", 10, 90, "A", "+", [80], [90]]],
     ),

@@ -36,18 +36,16 @@ def file_and_column(source: Table) -> tuple[Table, str | None]:
 
 
 def read_values(source: Table, role: str, *, known: Known = None) -> pd.DataFrame:
-    """``chrom start end value`` of a table or of ``FILE:COLUMN``, without the empty cells."""
+    """``chrom start end value`` of a table or of ``FILE:COLUMN``. An empty cell is NaN."""
     file, column = file_and_column(source)
     name = label(file, role)
     require(not is_bigwig(file), f"{name} is a bigWig, which has no columns. Give only its name.")
     table = read_peaks(file, role, known=known)
     if column is None:
         _refuse_several_values(table, name)
-        values = read_signal(table, name)
-    else:
-        cells = table[_chosen(table, column, name)]
-        values = table[_PLACE].assign(value=_as_numbers(cells, f"{name}, column {column}"))
-    return values.dropna(subset="value")
+        return read_signal(table, name)
+    cells = table[_chosen(table, column, name)]
+    return table[_PLACE].assign(value=_as_numbers(cells, f"{name}, column {column}"))
 
 
 def _value_columns(table: pd.DataFrame) -> list[str]:
@@ -152,7 +150,7 @@ def mean_signal(
     if is_bigwig(track):
         means = _from_bigwig(name, domains, n_steps, step)
     else:
-        table = read_values(track, role, known=list(n_steps))
+        table = read_values(track, role, known=list(n_steps)).dropna(subset="value")
         means = {}
         for chrom, rows in table.groupby("chrom"):
             if chrom in n_steps:

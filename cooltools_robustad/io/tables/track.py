@@ -23,7 +23,7 @@ class Track:
             with open_bigwig(self.name) as file:
                 self.chroms = dict(file.chroms())
         else:
-            table = read_values(source, self.name)
+            table = read_values(source, self.name).dropna(subset="value")
             self._rows = dict(list(table.groupby("chrom")))
             self.chroms = {chrom: rows["end"].max() for chrom, rows in self._rows.items()}
 

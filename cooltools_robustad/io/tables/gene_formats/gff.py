@@ -203,7 +203,7 @@ def _gff3_features(rows: Iterable[_Row]) -> dict[tuple[str, str], _Feature]:
         attributes = ";" + text.lstrip().replace("; ", ";")
         parents = _gff3_value("Parent", attributes)
         if parents and kind in _PARTS:
-            for parent in parents.split(","):
+            for parent in filter(None, parents.split(",")):
                 if (chrom, parent) not in features:
                     name = _gff3_name(_KEYS_ON_PARTS, attributes)
                     features[chrom, parent] = _Feature(strand, name)
