@@ -102,7 +102,8 @@ _ENTRIES = {
     "columns": (
         "str or sequence, optional",
         'Where the table has its chromosome, start and end, like ``"1,3,5"``: names, or numbers '
-        "from 1. Pairs take six. By default, the header or the BED order decides.",
+        "from 1. A point takes two, and pairs four or six. By default, the header or the BED "
+        "order decides.",
     ),
     "change_fdr": ("float", "The false discovery rate of the changes; `fdr` is that of the sites."),
     "min_effect": ("float", "The least change of strength that counts, in log2 units."),

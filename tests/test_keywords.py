@@ -293,6 +293,9 @@ OWN = {
     },
     "annotate_features": {
         "changed": Try(True, domains=the("diff.domains")),
+        "flank": Try(
+            "5Mb", domains=the("diff.domains"), boundaries=the("diff.boundaries"), changed=True
+        ),
         "tolerance": Try("1Mb", features=the("moved")),
     },
     "as_map": {"values": Try("oe")},

@@ -16,7 +16,7 @@ from cooltools_robustad.io.tables.intervals import one_bin
 from cooltools_robustad.io.tables.signal import mean_signal
 from cooltools_robustad.io.tables.write import write_table
 
-pytestmark = pytest.mark.filterwarnings("ignore:None of")
+pytestmark = pytest.mark.filterwarnings("ignore:None of", "ignore:.*1 bp off")
 
 BED = ["chrom", "start", "end"]
 EDGES = [120_000, 380_000, 640_000, 1_100_000, 1_460_000]
@@ -181,7 +181,7 @@ def test_columns_settle_the_reading(save, columns):
         assert rows_of(table) == [("chr1", 120_000, 380_000)]
 
 
-@pytest.mark.parametrize("columns", ["1,2", "0,1,2", "1,2,9", "1,2,2", "a,b,c"])
+@pytest.mark.parametrize("columns", ["1", "0,1,2", "1,2,9", "1,2,2", "a,b,c"])
 def test_impossible_columns_are_refused(save, columns):
     with pytest.raises(ValueError, match="`columns`"):
         reading.read_domains(save(ROWS), "x", columns=columns)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..calling.tables import interval_names
+from ..io.tables.coordinates import anchors_of, has_breakends, has_unknown_anchor
 from ..line import Line
 from .domains import primary_rows
 from .search import NONE, Spans, first_holder, highest_between, nearest_point
@@ -18,7 +19,7 @@ Columns = dict[str, Any]
 
 def is_pairs(features: pd.DataFrame) -> bool:
     """Whether each row has two anchors."""
-    return {"chrom2", "start2", "end2"} <= set(features)
+    return len(anchors_of(features)) > 1
 
 
 def is_tested(domains: pd.DataFrame) -> bool:
@@ -26,23 +27,39 @@ def is_tested(domains: pd.DataFrame) -> bool:
     return any(column in domains for column in _CHANGES)
 
 
+def changed_rows(table: pd.DataFrame) -> np.ndarray:
+    """Which domains or boundaries were found to change."""
+    is_changed = np.zeros(len(table), bool)
+    for column, changes in _CHANGES.items():
+        if column in table:
+            is_changed |= table[column].isin(changes).to_numpy()
+    return is_changed
+
+
 def annotation_columns(
-    features: pd.DataFrame, domains: pd.DataFrame, ends: pd.DataFrame, tolerance: int
+    features: pd.DataFrame,
+    domains: pd.DataFrame,
+    ends: pd.DataFrame,
+    tolerance: int,
+    tested: pd.DataFrame | None = None,
+    flank: int = 0,
 ) -> pd.DataFrame:
-    """The added columns of `annotate_features`. `ends` has ``chrom position strength``."""
+    """The added columns of `annotate_features`.
+
+    `ends` has ``chrom position strength``. `tested` has boundaries, with ``chrom position`` and
+    the results of their tests; those that changed are sought within `flank` of each feature.
+    """
     start, end = _extents(features)
-    longest = np.concatenate([end, domains["end"], ends["position"]]).max(initial=0)
-    chroms = pd.Index(sorted({*domains["chrom"].unique(), *ends["chrom"].unique()}), object)
+    points = ends if tested is None else pd.concat([ends, tested[["chrom", "position"]]])
+    longest = np.concatenate([end, domains["end"], points["position"]]).max(initial=0)
+    chroms = pd.Index(sorted({*domains["chrom"].unique(), *points["chrom"].unique()}), object)
     # With such gaps, no boundary of another chromosome is as near as one of a feature's own.
     line = Line(chroms, 0, longest, gap=2 * int(longest) + tolerance + 1)
     length = end - start
     start = line.place_values(features["chrom"], start)
     end = start + length
 
-    is_placed = start >= 0
-    if is_pairs(features):
-        is_placed &= features["chrom"].to_numpy() == features["chrom2"].to_numpy()
-    rows = np.flatnonzero(is_placed)
+    rows = np.flatnonzero((start >= 0) & _has_one_chromosome(features))
     rows = rows[np.argsort(start[rows])]
     spans = Spans(start[rows], end[rows])
 
@@ -50,15 +67,40 @@ def annotation_columns(
     columns |= _boundary_columns(spans, ends, line, tolerance, is_pairs(features))
     if is_tested(domains):
         columns |= _change_columns(spans, domains, line)
+    if tested is not None:
+        columns |= _changed_boundary_columns(spans, tested, line, flank)
+    if has_breakends(features):
+        columns["boundaries_crossed"] = columns["boundaries_spanned"].copy()
+        columns["boundaries_crossed"][~_is_breakend_pair(features)[rows]] = pd.NA
     span_of_row = np.full(len(features), NONE)
     span_of_row[rows] = np.arange(len(rows))
     return pd.DataFrame({name: _take(values, span_of_row) for name, values in columns.items()})
+
+
+def _is_breakend_pair(variants: pd.DataFrame) -> np.ndarray:
+    return ((variants["sv_type"] == "BND") & variants["chrom2"].notna()).to_numpy(bool)
+
+
+def _has_one_chromosome(features: pd.DataFrame) -> np.ndarray:
+    """False for a pair on two chromosomes, or with an unknown anchor."""
+    if has_breakends(features):
+        is_cis = (features["chrom1"] == features["chrom2"]).fillna(False).to_numpy(bool)
+        return is_cis | ~_is_breakend_pair(features)
+    if is_pairs(features):
+        is_cis = features["chrom"].to_numpy() == features["chrom2"].to_numpy()
+        return is_cis & ~has_unknown_anchor(features).to_numpy()
+    return np.ones(len(features), bool)
 
 
 def _extents(features: pd.DataFrame) -> Spans:
     """The bases that each row covers: at least one, and for a pair those from middle to middle."""
     start = features["start"].to_numpy(np.int64)
     end = features["end"].to_numpy(np.int64)
+    if has_breakends(features):
+        is_pair = _is_breakend_pair(features)
+        bases = features.loc[is_pair, ["start1", "start2"]].to_numpy(np.int64)
+        start, end = start.copy(), end.copy()
+        start[is_pair], end[is_pair] = bases.min(axis=1), bases.max(axis=1) + 1
     if not is_pairs(features):
         return Spans(start, np.maximum(end, start + 1))
     first = (start + end) // 2
@@ -95,10 +137,7 @@ def _domain_columns(spans: Spans, domains: pd.DataFrame, line: Line, pairs: bool
 
 
 def _change_columns(spans: Spans, domains: pd.DataFrame, line: Line) -> Columns:
-    is_changed = np.zeros(len(domains), bool)
-    for column, changes in _CHANGES.items():
-        if column in domains:
-            is_changed |= domains[column].isin(changes).to_numpy()
+    is_changed = changed_rows(domains)
     places = _places(domains, line)
     smallest_first = _smallest_first(places)
     holder = first_holder(spans, places, smallest_first[is_changed[smallest_first]])
@@ -106,6 +145,22 @@ def _change_columns(spans: Spans, domains: pd.DataFrame, line: Line) -> Columns:
     for column in _TEST_COLUMNS:
         if column in domains:
             columns[f"domain_{column}"] = _take(domains[column].array, holder)
+    return columns
+
+
+def _changed_boundary_columns(
+    spans: Spans, tested: pd.DataFrame, line: Line, flank: int
+) -> Columns:
+    changed = tested[changed_rows(tested)]
+    points = line.place(changed, "position")
+    order = np.argsort(points, kind="stable")
+    changed = changed.iloc[order]
+    nearest, distance = _nearest_on_chromosome(spans, points[order], line)
+    nearest = np.where(distance <= flank, nearest, NONE)
+    columns = {"changed_boundary": _take(pd.array(changed["position"], "Int64"), nearest)}
+    for column in _TEST_COLUMNS:
+        if column in changed:
+            columns[f"boundary_{column}"] = _take(changed[column].array, nearest)
     return columns
 
 

@@ -13,8 +13,8 @@ from ..errors import Notice, require, warn
 from ..io.tables.bins import SIDES
 from ..io.tables.boundaries import real_ends
 from ..io.tables.flags import as_flags
-from ..io.tables.intervals import Table, label
-from ..io.tables.reading import Known, read_peaks, read_sites
+from ..io.tables.intervals import Table
+from ..io.tables.reading import read_sites
 from ..line import Line
 from .search import NONE, Spans, first_holder
 
@@ -103,16 +103,22 @@ def domain_ends(
     return ends
 
 
-def listed_boundaries(source: Table, known: Known) -> pd.DataFrame:
+def listed_boundaries(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """``chrom position side strength`` for any list of boundaries."""
-    name = label(source, "The boundaries")
-    table = read_peaks(source, name, known=known)
     sites = read_sites(table, name)
     if not sites.is_boundaries:
         return domain_ends(sites.domains)
     ends = sites.edges[["chrom", "side"]].assign(position=sites.edges["start"])
     ends = ends.reset_index(drop=True)
     return ends.assign(strength=_strengths_in(table, ends))
+
+
+def with_positions(boundaries: pd.DataFrame) -> pd.DataFrame:
+    """Add ``position``: a left boundary's start, a right one's end, and otherwise the middle."""
+    start, end = boundaries["start"], boundaries["end"]
+    sides = boundaries.get("side", pd.Series("", boundaries.index))
+    position = np.select([sides == "left", sides == "right"], [start, end], (start + end) // 2)
+    return boundaries.assign(position=position)
 
 
 def _strengths_in(table: pd.DataFrame, ends: pd.DataFrame, reach: int = 0) -> np.ndarray:

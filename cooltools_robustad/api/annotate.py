@@ -2,15 +2,24 @@
 
 import pandas as pd
 
+from .. import defaults
 from ..annotation.columns import annotation_columns, is_tested
-from ..annotation.domains import boundaries_beside, domain_ends, find_domains, listed_boundaries
+from ..annotation.domains import (
+    boundaries_beside,
+    domain_ends,
+    find_domains,
+    listed_boundaries,
+    with_positions,
+)
+from ..annotation.features import features_to_annotate
 from ..calling.saved_tables import read_beside
 from ..calling.tables import SAME_EDGE
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import Notice, require, some, warn
+from ..io.tables.coordinates import anchors_of
 from ..io.tables.intervals import Table, label
-from ..io.tables.reading import Columns, read_domains, read_features
+from ..io.tables.reading import Columns, read_calls, read_domains, read_features
 from ..record import RunRecord
 from ..units import Length, parse_length
 
@@ -23,6 +32,7 @@ def annotate_features(
     *,
     boundaries: Table | None = None,
     changed: bool = False,
+    flank: Length = defaults.Evidence.describe_flank,
     tolerance: Length | None = None,
     columns: Columns = None,
     aliases: Aliases | None = None,
@@ -37,12 +47,17 @@ def annotate_features(
     domains : DataFrame or path
         Any domains, which may be nested, cross or repeat; or the prefix of a saved run.
     features : DataFrame or path
-        Intervals, or pairs of anchors. `columns` applies to this table.
+        Intervals, points, pairs of anchors, a VCF or BCF, or the genes of a GTF or GFF. `columns`
+        applies to this table. A file's column holds numbers only if they would be written back as
+        they were typed, and otherwise text.
     boundaries : DataFrame or path, optional
         Any boundary list, in place of the domains' ends. The ends have their strengths from the
         boundaries table under the domains' prefix, or else from their strongest domain.
     changed : bool
-        Keep only the features inside a domain that `diff_tads` or `call_cohort` found changed.
+        Keep only the features inside a domain that `diff_tads` or `call_cohort` found changed,
+        or near such a boundary.
+    flank : int or str
+        With `changed`, how near that boundary must be.
     tolerance : int or str, optional
         Neighbouring ends this near count as one boundary. By default one bin (5 kb of finer bins)
         if the domains have a record, and otherwise 0.
@@ -61,6 +76,8 @@ def annotate_features(
           ``strongest_boundary`` and its ``strongest_strength``.
         - With tested domains: the smallest ``changed_domain``, and its ``domain_change``,
           ``domain_effect`` and so on.
+        - With `changed` and tested boundaries: the nearest ``changed_boundary`` within `flank`,
+          and its ``boundary_change``, ``boundary_effect`` and so on.
 
         All are missing for a pair on two chromosomes, and on a chromosome with no boundary.
     """
@@ -73,37 +90,33 @@ def annotate_features(
         f"column in {name}.",
     )
     chroms = table["chrom"].unique().tolist()
-    rows = read_features(features, "The features", columns=columns)
-    if not isinstance(features, pd.DataFrame):
-        rows = _with_whole_numbers(rows)
+    flank_bp = parse_length(flank, "`flank`")
+    rows = features_to_annotate(features, columns)
     placed = rows  # with the domains' names for chromosomes; the result keeps the user's
-    used = {chrom for _, own in rows.filter(["chrom", "chrom2"]).items() for chrom in own.unique()}
+    used = {chrom for column, _, _ in anchors_of(rows) for chrom in rows[column].unique()} - {"."}
     if chroms and not used <= set(chroms):
         placed = read_features(rows, label(features, "The features"), known=chroms)
     tolerance_bp = _same_boundary(tolerance, source, table)
     if boundaries is None:
         beside = boundaries_beside(source)
-        ends = domain_ends(table, beside and read_beside(beside, source), tolerance_bp)
+        listed = beside and read_beside(beside, source)
+        ends = domain_ends(table, listed, tolerance_bp)
     else:
-        ends = listed_boundaries(boundaries, chroms or None)
+        listed = read_calls(boundaries, "The boundaries", known=chroms or None)
+        ends = listed_boundaries(listed, label(boundaries, "The boundaries"))
+    tested = None
+    if changed and listed is not None and is_tested(listed):
+        tested = with_positions(listed)
 
-    covered = {*chroms, *ends["chrom"].unique()}
+    covered = {".", *chroms, *ends["chrom"].unique()}
     if lacking := [chrom for chrom in placed["chrom"].unique() if chrom not in covered]:
         warn(f"Nothing in {name} lies on {some(lacking)}, so the features there get no values.")
-    added = annotation_columns(placed, table, ends, tolerance_bp)
+    added = annotation_columns(placed, table, ends, tolerance_bp, tested, flank_bp)
     annotated = _beside(rows, added)
     if not changed:
         return annotated
-    if table.empty:
-        return annotated[:0]
-    return annotated[added["changed_domain"].notna()].reset_index(drop=True)
-
-
-def _with_whole_numbers(rows: pd.DataFrame) -> pd.DataFrame:
-    """Undo the parser's turning of an ID like 7157 into 7157.0 where another is missing."""
-    with_gaps = [name for name in rows.select_dtypes(float) if rows[name].hasnans]
-    whole = rows[with_gaps].convert_dtypes().select_dtypes("Int64")
-    return rows.astype(dict.fromkeys(whole.columns, "Int64"))
+    is_kept = added.filter(["changed_domain", "changed_boundary"]).notna().any(axis=1)
+    return annotated[is_kept].reset_index(drop=True)
 
 
 def _same_boundary(tolerance: Length | None, source: Table, table: pd.DataFrame) -> int:

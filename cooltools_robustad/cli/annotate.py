@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from .. import defaults
 from . import console, options
 
 
@@ -14,7 +15,18 @@ from . import console, options
 @click.option(
     "--boundaries", metavar="FILE", help="Any boundary list.  [default: the domains' ends]"
 )
-@click.option("--changed", is_flag=True, help="List only the features inside changed domains.")
+@click.option(
+    "--changed",
+    is_flag=True,
+    help="List only the features in changed domains or near changed boundaries.",
+)
+@click.option(
+    "--flank",
+    default=defaults.Evidence.describe_flank,
+    show_default=True,
+    metavar="LENGTH",
+    help="With --changed, how near a changed boundary.",
+)
 @options.length(
     "--tolerance", "Ends this near are one boundary.  [default: one bin of our runs, or else 0]"
 )
@@ -40,6 +52,6 @@ def annotate(domains: str, features: str, output: str | None, force: bool, **giv
         # As numbers, whole values beside missing ones would be written with a decimal point.
         with_gaps = [name for name in table.select_dtypes("Int64") if table[name].hasnans]
         write_table(table.astype(dict.fromkeys(with_gaps, "category")), path)
-    what = "Features in changed domains" if given["changed"] else "Features"
+    what = "Features at changes" if given["changed"] else "Features"
     console.say(f"{what}: {len(table)}")
     console.say_wrote(output)

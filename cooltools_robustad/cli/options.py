@@ -87,8 +87,8 @@ view = click.option(
 columns = click.option(
     "--columns",
     metavar="1,3,5",
-    help="Where the table has its chromosome, start and end: names, or numbers from 1. Pairs take "
-    "six.  [default: by the header, or as in BED]",
+    help="Where the table has its chromosome, start and end: names, or numbers from 1. A point "
+    "takes two, and pairs four or six.  [default: by the header, or as in BED]",
 )
 
 

@@ -20,7 +20,7 @@ from .columns import Columns
 from .coordinates import LARGEST_BIN
 from .formats import AUTHORS
 from .intervals import Table, check_on_genome, label, on_genome
-from .reading import read_peaks
+from .reading import read_calls
 
 __all__ = ["CALLS", "SIDES"]
 
@@ -37,7 +37,7 @@ def read_boundaries(
     come with those columns gets ``is_listed``, since its rows need not be bins of the map.
     """
     name = label(table, "The boundaries table")
-    frame = read_peaks(table, name, columns=columns)
+    frame = read_calls(table, name, columns=columns)
     if needs == CALLS and not set(CALLS) & set(frame):
         _check_is_list(frame, name, columns)
         return as_calls(frame, name).assign(is_listed=True)
@@ -56,7 +56,7 @@ def read_boundaries(
 
 
 def _check_is_list(frame: pd.DataFrame, name: str, columns: Columns) -> None:
-    if columns is not None or has_boundary_columns(frame) or has_boundary_shape(frame, name):
+    if columns is not None or has_boundary_columns(frame) or has_boundary_shape(frame):
         return
     lengths = frame["end"] - frame["start"]
     require(

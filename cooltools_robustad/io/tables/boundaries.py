@@ -59,7 +59,7 @@ def is_track(frame: pd.DataFrame) -> bool:
     return bool(is_next_bin.mean() >= _USUAL_SHARE)
 
 
-def has_boundary_shape(frame: pd.DataFrame, name: str) -> bool:
+def has_boundary_shape(frame: pd.DataFrame) -> bool:
     """Whether plain intervals are points, or are short, alike and far apart."""
     if frame.empty or any(column in frame for column in _OF_DOMAINS) or is_track(frame):
         return False
@@ -70,8 +70,6 @@ def has_boundary_shape(frame: pd.DataFrame, name: str) -> bool:
         return True
     is_even = lengths.value_counts(normalize=True).iloc[0] >= _USUAL_SHARE
     is_alike = is_even or lengths.max() <= _MOST_BINS * exact_grid(frame)
-    if is_alike and "boundar" in name.replace("\\", "/").rpartition("/")[2].lower():
-        return True
     fewest_rows = _FEWEST_ROWS if lengths.median() <= _LONGEST_USUAL_BIN else _FEWEST_LONG_ROWS
     if len(frame) < fewest_rows or not is_alike:
         return False

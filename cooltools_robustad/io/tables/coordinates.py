@@ -5,9 +5,11 @@ import pandas as pd
 
 from .sample import FIRST, SECOND
 
+UNKNOWN = -1  # the start and end of an anchor of BEDPE whose place is not known
 SMALLEST_BIN = 100
 LARGEST_BIN = 100_000
 _ROUND_END = 1000  # a chromosome's last edge that is no multiple of this is its own end
+_ROUND_START = 500
 _ENOUGH_EDGES = 8  # to tell a grid from chance
 _ONE_STRAY_IN = 5
 _EDGES_PER_GUESS = 4
@@ -16,21 +18,38 @@ _GUESSES = 10
 
 def anchors_of(frame: pd.DataFrame) -> list[tuple[str, str, str]]:
     """The columns of a table's interval, and those of its second if it holds pairs."""
-    return [FIRST, SECOND] if set(SECOND) <= set(frame) else [FIRST]
+    return [FIRST, SECOND] if set(SECOND) <= set(frame) and not has_breakends(frame) else [FIRST]
+
+
+def has_breakends(frame: pd.DataFrame) -> bool:
+    """Whether a table holds variants, of which only some are pairs."""
+    return {"sv_type", "chrom1", "start1", "chrom2", "start2"} <= set(frame)
+
+
+def has_unknown_anchor(pairs: pd.DataFrame) -> pd.Series:
+    """Which pairs lack the place of an anchor."""
+    return (pairs["start"] == UNKNOWN) | (pairs["start2"] == UNKNOWN)
+
+
+def by_stated_lengths(frame: pd.DataFrame) -> pd.DataFrame:
+    """Undo 1-based starts if a column of lengths shows them, as GRanges and MACS write it."""
+    for _, start, end in anchors_of(frame) if len(frame) else ():
+        if _counts_both_ends(frame, start, end):
+            frame = frame.assign(**{start: frame[start] - 1})
+    return frame
 
 
 def as_half_open(frame: pd.DataFrame) -> pd.DataFrame:
-    """Undo 1-based starts and inclusive ends, which lie one bp off round numbers.
-
-    Off any grid, only a column of lengths, as GRanges and MACS write it, shows a 1-based start.
-    """
+    """Undo 1-based starts and inclusive ends, which lie one bp off round numbers."""
     frame = frame.copy(deep=False)
+    if "attributes" in frame:  # HiCExplorer writes GFF with starts that count from 0
+        starts = frame["start"] + (frame["start"] > 0)
+        if not (starts % _ROUND_START).any():
+            frame["start"] = starts
     for _, start, end in anchors_of(frame) if len(frame) else ():
         start_rest = frame[start] % SMALLEST_BIN
         end_rest = frame[end] % SMALLEST_BIN
         if (start_rest > 1).any():
-            if _counts_both_ends(frame, start, end):
-                frame[start] = frame[start] - 1
             continue
         is_last = frame[end] == frame[end].max()  # may be the end of a chromosome
         end_rests = end_rest if is_last.all() else end_rest[~is_last]
@@ -39,7 +58,7 @@ def as_half_open(frame: pd.DataFrame) -> pd.DataFrame:
             frame[end] = frame[end] + (end_rest == usual_rest)
         if usual_rest == 1 and start_rest.all():
             frame[end] = frame[end] - (end_rest == 1)
-        if usual_rest in (0, 1, SMALLEST_BIN - 1) or _counts_both_ends(frame, start, end):
+        if usual_rest in (0, 1, SMALLEST_BIN - 1):
             frame[start] = frame[start] - start_rest
     return frame
 
@@ -48,7 +67,8 @@ def _counts_both_ends(frame: pd.DataFrame, start: str, end: str) -> bool:
     lengths = frame[end] - frame[start] + 1
     names = [name + start.removeprefix("start") for name in ("width", "length")]
     names.append("width1" if start == "start" else "width2")
-    has_lengths = any(name in frame and (frame[name] == lengths).all() for name in names)
+    stated = (pd.to_numeric(frame[name], errors="coerce") for name in names if name in frame)
+    has_lengths = any((own == lengths).all() for own in stated)
     return has_lengths and bool((frame[start] > 0).all())
 
 

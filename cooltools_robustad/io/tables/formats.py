@@ -4,14 +4,16 @@ import re
 from collections.abc import Callable, Sequence
 from statistics import median
 
-from .sample import FIRST, SECOND, Sample, is_number
+from .sample import FIRST, SECOND, Sample, has_extension, is_number
 
 _USUAL_CHROM = re.compile(r"chr[^:]+|[1-9]\d?[LR]?|[XYZW]|MT?|[IVX]+", re.IGNORECASE)
 _ZERO_OR_ONE = re.compile(r"[01]([.,]0+)?")
 _SMALL_SCORE = re.compile(r"\W?(0|1\b|\d([.,]\d+)?[eE]-)|nan")
 _COLOUR = re.compile(r"\d+,\d+,\d+")
 _BED = (*FIRST, "name", "score", "strand")
-_BEDPE = (*FIRST, *SECOND, "name", "score")
+_BEDPE = (*FIRST, *SECOND, "name", "score", "strand1", "strand2")
+_BIM = ("chrom", "name", "cm", "pos", "allele1", "allele2")
+_UNKNOWN_ANCHOR = ["-1", "-1"]  # in BEDPE
 _PEAK = (*_BED, "signalValue", "pValue", "qValue", "peak")
 _GFF = ("chrom", "source", "feature", "first_base", "end", "score", "strand", "frame", "attributes")
 AUTHORS = (*FIRST, "left_score", "is_left_boundary", "right_score", "is_right_boundary")
@@ -21,14 +23,19 @@ _ALIKE_ANCHORS = 10  # the most by which the anchors of a pair usually differ in
 
 
 def by_position(sample: Sample, wants_pairs: bool) -> dict[str, int]:
-    """The order of BED, BEDPE or GFF, possibly after some columns of row names."""
+    """The order of BED, BEDPE, GFF or PLINK's .bim, possibly after some columns of row names."""
     if not sample.rows:
         return dict(zip(FIRST, range(3)))
+    if any(_UNKNOWN_ANCHOR in (row[1:3], row[4:6]) for row in sample.rows) and _is_bedpe(sample):
+        return dict(zip((*FIRST, *SECOND), range(6)))
+    if _is_bim(sample):
+        return {"chrom": 0, "pos": 3}
     if _is_gff(sample):
         return {"chrom": 0, "first_base": 3, "end": 4}
     at = _chrom_column(sample)
     if _has_bins_and_bp(sample, at):
         sample.refuse("can be read in two ways, as it seems to have both bin numbers and bp")
+    wants_pairs = wants_pairs or has_extension(sample.name, ".bedpe")
     roles = (*FIRST, *SECOND) if _has_second_anchor(sample, at, wants_pairs) else FIRST
     return {role: at + step for step, role in enumerate(roles)}
 
@@ -72,6 +79,9 @@ def _chrom_column(sample: Sample) -> int:
 
 def _has_bins_and_bp(sample: Sample, at: int) -> bool:
     """Whether the chromosome is followed by a bin, its position, a later bin and its position."""
+    has_two_bins = sample.cells(at) == sample.cells(at + 4)  # each as: chrom, number, start, end
+    if has_two_bins and _has_span(sample, at + 2) and _has_span(sample, at + 6):
+        return True
     first_bin, start, last_bin, end = (sample.numbers(at + step) for step in range(1, 5))
     return (
         _mostly(_is_span, first_bin, last_bin)
@@ -103,6 +113,18 @@ def _has_second_anchor(sample: Sample, at: int, wants_pairs: bool) -> bool:
     return False
 
 
+def _is_bim(sample: Sample) -> bool:
+    return has_extension(sample.name, ".bim") and sample.width == len(_BIM)
+
+
+def _is_bedpe(sample: Sample) -> bool:
+    """Whether a table with -1 for a start and an end is BEDPE, and not BED with such scores."""
+    return has_extension(sample.name, ".bedpe") or any(
+        row[3:6] == [".", *_UNKNOWN_ANCHOR] or row[:3] == [".", *_UNKNOWN_ANCHOR]
+        for row in sample.rows
+    )
+
+
 def _is_gff(sample: Sample) -> bool:
     has_strands = set(sample.cells(6)) <= set(_STRANDS)
     return has_strands and _has_span(sample, 3) and not any(map(is_number, sample.cells(2)))
@@ -114,13 +136,24 @@ def format_names(sample: Sample, places: dict[str, int]) -> list[str]:
     names: Sequence[str] = _BEDPE if "start2" in places else _BED
     if "first_base" in places:
         names = _GFF
+    elif "pos" in places:
+        return list(_BIM) if _is_bim(sample) else []
     elif list(places.values()) != list(range(at, at + len(places))):
         names = ()
     elif "start2" not in places and _is_authors(sample):
         names = AUTHORS
     elif "start2" not in places and _is_peak_format(sample):
         names = _PEAK
+    elif "start2" not in places and _has_strands_for_names(sample, at):
+        names = (*FIRST, "strand")
     return [*[""] * at, *names][: sample.width]
+
+
+def _has_strands_for_names(sample: Sample, at: int) -> bool:
+    """Whether the strands are in the fourth column, and not in BED's sixth."""
+    fourth = set(sample.cells(at + 3))
+    has_own_strands = not set(sample.cells(at + 5)).isdisjoint("+-")
+    return fourth <= set(_STRANDS) and not fourth.isdisjoint("+-") and not has_own_strands
 
 
 def _is_authors(sample: Sample) -> bool:

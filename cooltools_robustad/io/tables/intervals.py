@@ -18,21 +18,22 @@ from .columns import Columns, name_columns
 from .coordinates import (
     LARGEST_BIN,
     SMALLEST_BIN,
+    UNKNOWN,
     anchors_of,
     as_half_open,
+    has_unknown_anchor,
     last_bin_length,
     usual_grid,
 )
-from .sample import FIRST, SAMPLE_ROWS, THOUSANDS_MARK, Sample
+from .positions import as_positions, refuse_first
+from .sample import FIRST, SAMPLE_ROWS, Sample
 from .text import read_text
+from .vcf import is_variant_file, read_records
 
 Table: TypeAlias = pd.DataFrame | str | os.PathLike
 Known: TypeAlias = Collection[str] | None  # chromosome names, or a mapping of them to lengths
 
 _EXTENSION = re.compile(r"\.(bed|bedpe|tsv|txt|csv|narrowPeak)(\.gz)?$")
-_IN_THOUSANDS = rf"\d{{1,3}}({THOUSANDS_MARK}\d{{3}})+"
-_EXACT_FLOATS = 2**53  # from here, a float skips whole numbers
-_ROUND_START = 500
 _USUAL_BIN = 10_000
 
 
@@ -66,16 +67,24 @@ def _short_name(path: str) -> str:
 
 
 def read_table(
-    table: Table, role: str = "The table", *, columns: Columns = None, wants_pairs: bool = False
+    table: Table,
+    role: str = "The table",
+    *,
+    columns: Columns = None,
+    wants_pairs: bool = False,
+    as_typed: bool = False,
 ) -> pd.DataFrame:
     """A bedframe of any table's rows, in order. `role` is what to call a dataframe.
 
     Coordinates stay as written, except in the formats that count from 1, like VCF and GFF.
+    With `as_typed`, a file's other cells stay text.
     """
     name = label(table, role)
     choose_names = partial(name_columns, columns=columns, wants_pairs=wants_pairs)
     if not isinstance(table, pd.DataFrame):
-        frame = read_text(Path(table), choose_names)
+        if columns is None and is_variant_file(Path(table)):
+            return read_records(Path(table), as_typed)
+        frame = read_text(Path(table), choose_names, as_typed)
         place = f"{name}, line"
     else:
         frame = table.copy(deep=False)
@@ -106,16 +115,14 @@ def _add_missing_coordinates(frame: pd.DataFrame, place: str) -> None:
     """Make starts and ends from positions that count from 1, in place."""
     if "first_base" in frame and "start" not in frame:
         at = frame.columns.get_loc("first_base")
-        first_base = _positions(frame.pop("first_base"), place)
-        is_from_zero = not (first_base % _ROUND_START).any()  # as HiCExplorer writes GFF
-        frame.insert(at, "start", first_base if is_from_zero else first_base - 1)
+        first_base = as_positions(frame.pop("first_base"), place)
+        frame.insert(at, "start", (first_base - 1).clip(0))
     for suffix in ("", "2") if "start" not in frame else ():
         if f"pos{suffix}" in frame:
             at = frame.columns.get_loc(f"pos{suffix}")
-            start = (_positions(frame.pop(f"pos{suffix}"), place) - 1).clip(0)
-            length = frame["REF"].str.len().fillna(1) if "REF" in frame and len(frame) else 1
+            start = (as_positions(frame.pop(f"pos{suffix}"), place) - 1).clip(0)
             frame.insert(at, f"start{suffix}", start)
-            frame.insert(at + 1, f"end{suffix}", start + length)
+            frame.insert(at + 1, f"end{suffix}", start + 1)
     if "start2" in frame and "end2" in frame and "chrom2" not in frame:
         frame.insert(frame.columns.get_loc("start2"), "chrom2", frame["chrom"])
 
@@ -123,41 +130,26 @@ def _add_missing_coordinates(frame: pd.DataFrame, place: str) -> None:
 def _clean_anchor(frame: pd.DataFrame, chrom: str, start: str, end: str, place: str) -> None:
     """Turn three columns into text and integers, in place, or refuse the first bad row."""
     codes, names = factorize(frame[chrom])  # so that each name is converted once
-    _refuse_first(frame[chrom], codes < 0, place, "is missing")
+    refuse_first(frame[chrom], codes < 0, place, "is missing")
     frame[chrom] = pd.Index(np.array([str(name).strip() for name in names], object)).take(codes)
-    frame[start] = _positions(frame[start], place)
-    frame[end] = _positions(frame[end], place)
-    _refuse_first(frame[end], frame[end] < frame[start], place, "lies before its start")
-
-
-def _positions(column: pd.Series, place: str) -> pd.Series:
-    _refuse_first(column, column.isna(), place, "is missing")
-    if column.dtype == np.int64 and column.between(0, _EXACT_FLOATS - 1).all():
-        return column
-    values = column
-    if column.dtype.kind not in "iuf":
-        has_marks = column.astype(str).str.fullmatch(_IN_THOUSANDS)
-        values = column.mask(has_marks, column.replace(THOUSANDS_MARK, "", regex=True))
-    values = pd.to_numeric(values, errors="coerce").astype(float)
-    is_position = (values >= 0) & (values < _EXACT_FLOATS) & (values == np.floor(values))
-    problem = "is not a position; write whole numbers without separators"
-    _refuse_first(column, ~is_position, place, problem)
-    return values.astype(np.int64)
-
-
-def _refuse_first(
-    column: pd.Series, is_bad: pd.Series | np.ndarray, place: str, problem: str
-) -> None:
-    if is_bad.any():
-        at = is_bad.argmax()
-        value = "" if pd.isna(column.iloc[at]) else f" {str(column.iloc[at])!r}"
-        raise InputError(f"{place} {column.index[at]}: {column.name}{value} {problem}.")
+    is_unknown = np.zeros(len(frame), bool)
+    if len(anchors_of(frame)) > 1:  # BEDPE's way to say that a mate's place is not known
+        is_unknown = frame[[start, end]].isin([UNKNOWN, str(UNKNOWN)]).all(axis=1).to_numpy()
+    for edge in (start, end):
+        if is_unknown.any():
+            known = as_positions(frame[edge].astype(object).mask(is_unknown, 0), place)
+            frame[edge] = known.mask(is_unknown, UNKNOWN)
+        else:
+            frame[edge] = as_positions(frame[edge], place)
+    refuse_first(frame[end], frame[end] < frame[start], place, "lies before its start")
 
 
 def spans(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """`frame` with each pair of anchors turned into the interval that it spans."""
     if len(anchors_of(frame)) == 1:
         return frame
+    if has_unknown_anchor(frame).any():
+        raise InputError(f"{name} has pairs with an unknown anchor, which are not intervals.")
     if (frame["chrom"] != frame["chrom2"]).any():
         raise InputError(f"{name} has pairs on two chromosomes, which are not intervals.")
     start = np.minimum(frame["start"], frame["start2"])
@@ -174,8 +166,9 @@ def on_genome(
     frame = frame.copy(deep=False)
     anchors = anchors_of(frame)
     names = dict.fromkeys(chrom for column, _, _ in anchors for chrom in frame[column].unique())
-    renamed = matching_names(names, known, name)
-    check_names([renamed.get(chrom, chrom) for chrom in names], known, name, other)
+    real = [chrom for chrom in names if chrom != "."]  # that of an unknown anchor
+    renamed = matching_names(real, known, name)
+    check_names([renamed.get(chrom, chrom) for chrom in real], known, name, other)
     for chrom, start, end in anchors:
         if renamed:
             frame[chrom] = frame[chrom].map({old: renamed.get(old, old) for old in names})

@@ -21,12 +21,12 @@ from .boundaries import (
     real_ends,
 )
 from .columns import Columns
-from .coordinates import anchors_of, as_half_open, exact_grid
+from .coordinates import anchors_of, as_half_open, by_stated_lengths, has_unknown_anchor
 from .intervals import Known, Table, label, on_genome, read_table, spans
 from .sample import FIRST, SECOND
 
 _TAGS = ("domain", "gap", "boundary")  # TopDom's
-_SHORTEST_DOMAIN = 1000  # a median length below this suggests bin numbers
+_SHORTEST_DOMAIN = 1000  # a median length below this suggests bin numbers or kb
 _MOST_BINS = 500_000  # in a chromosome
 _VALUE_NAMES = ("value", "signalvalue", "datavalue", "signal", "score")
 _NO_SIGNAL = ("width", "strand", "length", "column_1")
@@ -51,13 +51,13 @@ def read_domains(
 ) -> pd.DataFrame:
     """One set of domains, which may be empty. Given `columns`, rows of any shape are domains."""
     name = label(source, role)
-    frame = read_peaks(source, role, columns=columns)
+    frame = read_calls(source, role, columns=columns)
     require(
         not has_boundary_columns(frame),
         f"{name} lists boundaries, not domains. Pair them with 'domains' first.",
     )
     require(
-        columns is not None or not has_boundary_shape(frame, name),
+        columns is not None or not has_boundary_shape(frame),
         f"{name} seems to list boundaries, not domains: its rows are short and alike. Pair them "
         "with 'domains' first, or give `columns` if they are domains.",
     )
@@ -67,8 +67,8 @@ def read_domains(
 def read_sites(source: Table, role: str, *, columns: Columns = None, known: Known = None) -> Sites:
     """The boundaries of any boundary list, or the ends of domains."""
     name = label(source, role)
-    frame = read_peaks(source, role, columns=columns)
-    if has_boundary_columns(frame) or has_boundary_shape(frame, name):
+    frame = read_calls(source, role, columns=columns)
+    if has_boundary_columns(frame) or has_boundary_shape(frame):
         calls = as_calls(frame, name)
         calls = on_genome(calls[calls[CALLS].any(axis=1)], known, name)
         return Sites(edges_of_calls(calls), frame[:0], is_boundaries=True)
@@ -94,8 +94,8 @@ def _as_domains(frame: pd.DataFrame, source: Table, name: str, columns: Columns)
     if columns is None and not isinstance(source, pd.DataFrame) and _has_bin_numbers(frame):
         chrom, start, end = frame.iloc[0][list(FIRST)]
         raise InputError(
-            f"{name} seems to hold bin numbers, as in '{chrom} {start} {end}'. Multiply them by "
-            "the bin size, or name the columns that are in bp with `columns`."
+            f"{name} has rows too short to be domains in bp, as in '{chrom} {start} {end}'. If "
+            "they are bin numbers or kb, multiply them; or name the columns in bp with `columns`."
         )
     for column in frame.columns.difference(FIRST):
         if len(frame) and str(frame[column].iloc[0]) in _TAGS and frame[column].isin(_TAGS).all():
@@ -110,8 +110,20 @@ def _as_domains(frame: pd.DataFrame, source: Table, name: str, columns: Columns)
 def _has_bin_numbers(frame: pd.DataFrame) -> bool:
     if frame.empty or frame["end"].max() > _MOST_BINS:
         return False
-    is_short = (frame["end"] - frame["start"]).median() < _SHORTEST_DOMAIN
-    return bool(is_short) and exact_grid(frame) % 10 != 0
+    return bool((frame["end"] - frame["start"]).median() < _SHORTEST_DOMAIN)
+
+
+def read_calls(
+    source: Table, role: str, *, columns: Columns = None, known: Known = None
+) -> pd.DataFrame:
+    """Any caller's domains or boundaries, moved onto the grid that they miss by 1 bp."""
+    name = label(source, role)
+    written = read_features(source, role, columns=columns)
+    frame = as_half_open(written)
+    edges = [edge for anchor in anchors_of(frame) for edge in anchor[1:]]
+    if not frame[edges].equals(written[edges]):
+        warn(f"{name} has edges 1 bp off round numbers; moving them onto those.", Notice)
+    return on_genome(spans(frame, name), known, name)
 
 
 def read_peaks(
@@ -134,14 +146,23 @@ def read_pairs(
         SECOND in anchors_of(frame),
         f"{name} has one interval per row, not two anchors. Give BEDPE, or six `columns`.",
     )
-    return on_genome(as_half_open(frame), known, name)
+    is_unknown = has_unknown_anchor(frame)
+    if is_unknown.any():
+        warn(f"{name}: leaving out {is_unknown.sum()} pairs with an unknown anchor.", Notice)
+        frame = frame[~is_unknown].reset_index(drop=True)
+    return on_genome(by_stated_lengths(frame), known, name)
 
 
 def read_features(
-    source: Table, role: str, *, columns: Columns = None, known: Known = None
+    source: Table,
+    role: str,
+    *,
+    columns: Columns = None,
+    known: Known = None,
+    as_typed: bool = False,
 ) -> pd.DataFrame:
-    """Pairs if the table has two anchors, and otherwise peaks."""
-    frame = as_half_open(read_table(source, role, columns=columns))
+    """Pairs if the table has two anchors, and otherwise peaks. They stay where they are."""
+    frame = by_stated_lengths(read_table(source, role, columns=columns, as_typed=as_typed))
     return on_genome(frame, known, label(source, role))
 
 

@@ -38,9 +38,14 @@ class Sample(NamedTuple):
         row = " ".join(self.rows[0] if self.rows else self.header or [])
         raise InputError(
             f"{self.name} {cause}; its first row is {row[:80]!r}. If it has a chromosome, and a "
-            "start and an end in bp, give their places with `columns`, or name them chrom, start "
-            "and end."
+            "position or a start and an end in bp, give their places with `columns`, or name them "
+            "chrom, start and end."
         )
+
+
+def has_extension(name: str, *extensions: str) -> bool:
+    """Whether a file's name ends in one of `extensions`, before any for its compression."""
+    return name.lower().removesuffix(".gz").removesuffix(".bgz").endswith(extensions)
 
 
 def is_number(cell: str) -> bool:

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...errors import InputError, reason, require
-from .columns import is_header
-from .sample import SAMPLE_ROWS, Sample, is_number
+from .headers import coordinate_sets, is_header
+from .sample import FIRST, SAMPLE_ROWS, SECOND, Sample, is_number
 
 _TEXT = {
     *("chrom", "chrom2", "name", "region", "region1", "region2", "strand", "kind", "parent"),
@@ -25,6 +25,8 @@ _VALUE = re.compile(r"[-+]?(?!0\d)((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|true|false
 _COMMENT = r'[ \t"]*(?:#|(?:track|browser)[ \t]|sep=.$)'
 _NO_ROW = rf'{_COMMENT}[^\n]*|[ \t,;"]+$'
 _SPACES = " "
+_COORDINATES = {*FIRST, *SECOND, "pos", "pos2", "first_base"}
+_GZIP_MAGIC = b"\x1f\x8b"
 _PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
 _EXACT_FLOATS = {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 
@@ -35,9 +37,17 @@ class _Line(NamedTuple):
     text: str
 
 
-def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.DataFrame:
-    """Read a table, whose columns `name_columns` names from its top. The index is line numbers."""
-    text = "\n" + decoded(path)
+def read_text(
+    path: Path,
+    name_columns: Callable[[Sample], list[str]],
+    as_typed: bool = False,
+    text: str | None = None,
+) -> pd.DataFrame:
+    """Read a table, whose columns `name_columns` names from its top. The index is line numbers.
+
+    With `as_typed`, all but the coordinates stay text. `text` stands for the file's contents.
+    """
+    text = "\n" + (decoded(path) if text is None else text)
     comments, lines = _top_lines(text)
     separator = _separator([line.text for line in lines or comments[-1:]])
     first = _first_row(lines, separator)
@@ -52,7 +62,14 @@ def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.Dat
         header[0] = header[0].lstrip("# ")
 
     repeated = header_line.text if header_line else None
-    lines = [line for line in lines[first:] if line.text != repeated]
+    lines = lines[first:]
+    row_shape = _row_shape(header, separator)
+    if header_line and row_shape:
+        marked = [
+            line for line in comments if line > header_line and re.match(row_shape, line.text)
+        ]
+        lines = sorted([*lines, *marked[:SAMPLE_ROWS]])
+    lines = [line for line in lines if line.text != repeated]
     rows = [_cells(line.text, separator) for line in lines]
     if header and rows and _has_row_names(header, rows):
         header.insert(0, "")
@@ -61,10 +78,10 @@ def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.Dat
     if not rows:
         return pd.DataFrame(columns=names)
 
-    text = _only_rows(text[lines[0].start - 1 :], repeated)
+    text = _only_rows(text[lines[0].start - 1 :], repeated, row_shape)
     body = _with_stray_quotes_escaped(text, separator).encode()
     del text  # parsing needs the memory
-    frame = _parse(path, body, separator, names, rows)
+    frame = _parse(path, body, separator, names, rows, as_typed)
     frame.index += lines[0].number
     if header and separator == ",":
         is_longer = frame.iloc[:, len(header) :].notna().any(axis=1)
@@ -73,26 +90,40 @@ def read_text(path: Path, name_columns: Callable[[Sample], list[str]]) -> pd.Dat
             f"{path}, line {is_longer.idxmax()} has more cells than the header. "
             "Put quotes around values that hold commas.",
         )
+    if as_typed:
+        return frame.fillna({name: "" for name in frame if name not in _COORDINATES})
     return frame
 
 
-def decoded(path: Path) -> str:
-    """A file's text."""
-    opener = gzip.open if path.suffix == ".gz" else open
+def decoded(path: Path, most: int = -1) -> str:
+    """A file's text, up to `most` characters. It may be gzipped."""
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            return file.read()
+        with path.open("rb") as raw:
+            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
+            with io.TextIOWrapper(stream, encoding="utf-8-sig") as file:
+                return file.read(most)
     except UnicodeDecodeError as error:
-        raise InputError(
-            f"{path} is not UTF-8 text. Save it as UTF-8; if it is gzipped, name it .gz."
-        ) from error
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
 
 
-def _only_rows(text: str, header: str | None) -> str:
+def _row_shape(header: list[str] | None, separator: str) -> str | None:
+    """A pattern for the rows of a table whose first cells are free text, and may start with #."""
+    sets = coordinate_sets(header or [])
+    if not header or not sets or 0 in sets[0].places.values():
+        return None
+    places = sets[0].places
+    gap = "[ \t]+" if separator == _SPACES else separator
+    cell = r"\S+" if separator == _SPACES else rf'(?:"[^"\n]*"|[^{separator}\n]*)'
+    return rf'(?:{cell}{gap}){{{places.get("start", places.get("pos"))}}}[ "]*\d'
+
+
+def _only_rows(text: str, header: str | None, row_shape: str | None) -> str:
     """Blank the lines that are no rows, so that the others keep their numbers."""
     no_row = _NO_ROW
+    if row_shape is not None:
+        no_row = rf"(?=(?:{no_row}))(?!{row_shape})(?:{no_row})"
     if header is not None:
         no_row += rf"|\ufeff?{re.escape(header)}$"
     return re.sub(rf"\n(?:{no_row})", "\n", text, flags=re.MULTILINE)
@@ -135,7 +166,7 @@ def _cells(line: str, separator: str) -> list[str]:
     if separator == _SPACES:
         line = line.replace("\t", " ").strip()
     line = _with_stray_quotes_escaped("\n" + line, separator)[1 : csv.field_size_limit()]
-    reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
+    reader = csv.reader([line.replace("\0", "")], delimiter=separator, skipinitialspace=True)
     return [cell.strip() for cell in next(reader)]
 
 
@@ -215,12 +246,15 @@ def _quoted(cell: str) -> str:
 
 
 def _parse(
-    path: Path, body: bytes, separator: str, names: list[str], rows: list[list[str]]
+    path: Path, body: bytes, separator: str, names: list[str], rows: list[list[str]], as_typed: bool
 ) -> pd.DataFrame:
     """Parse `body`, which starts with a line break. Rows may differ in length."""
     texts = {name for at, name in enumerate(names) if name in _TEXT or _holds_text(rows, at)}
     missing = dict.fromkeys(names, _MISSING) | {name: ["", "nan"] for name in texts}
     missing |= {name: [""] for name in _NEVER_MISSING}
+    if as_typed:
+        texts |= set(names) - _COORDINATES
+        missing |= {name: [""] for name in set(names) - _COORDINATES}
     stream = io.BytesIO(body)
     stream.seek(1)
     try:
@@ -241,7 +275,7 @@ def _parse(
         longer = re.search(r"Expected \d+ fields in line \d+, saw (\d+)", str(error))
         if longer is None:
             raise InputError(f"Cannot read {path} as a table: {reason(error)}.") from error
-        return _parse(path, body, separator, _padded(names, int(longer[1])), rows)
+        return _parse(path, body, separator, _padded(names, int(longer[1])), rows, as_typed)
     if b" " in body:
         for name in texts:
             frame[name] = frame[name].str.strip()

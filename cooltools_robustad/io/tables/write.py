@@ -51,6 +51,8 @@ def _pieces(frame: pd.DataFrame, header: bool) -> Iterator[bytes]:
     if header:
         yield b"\t".join(_cell(str(name)) for name in frame.columns) + b"\n"
     columns = _with_words_joined([_numbers_or_words(column) for _, column in frame.items()])
+    if frame.shape[1] == 1 and isinstance(columns[0], _Words):
+        columns[0].cells[columns[0].cells == b""] = b'""'  # a blank line would be no row
     arrays = [own.cells[own.codes] if isinstance(own, _Words) else own for own in columns]
     for at in range(0, len(frame), _ROWS_AT_ONCE):
         parts = [array[at : at + _ROWS_AT_ONCE] for array in arrays]
@@ -119,13 +121,13 @@ def _with_infinities(numbers: np.ndarray) -> np.ndarray:
 
 def _cells(texts: list[str]) -> list[bytes]:
     """The `_cell` of each text. One search shows whether any needs quotes."""
-    if all(texts) and not _NEEDS_QUOTES.search("".join(texts)):
+    if not _NEEDS_QUOTES.search("".join(texts)):
         return list(map(str.encode, texts))
     return list(map(_cell, texts))
 
 
 def _cell(text: str) -> bytes:
-    if not text or _NEEDS_QUOTES.search(text):
+    if _NEEDS_QUOTES.search(text):
         text = '"' + text.replace('"', '""') + '"'
     return text.encode()
 
