@@ -296,3 +296,9 @@ def test_features_near_a_changed_boundary(save, tmp_path):
         ["b", 400_000, "weaker"]
     ]
     assert robustad.annotate_features(tmp_path / "x", genes, changed=True, flank="10kb").empty
+
+
+def test_damaged_rows_are_not_taken_for_comments(save):
+    with pytest.raises(InputError, match="line 2"):
+        robustad.read_table(save("id|chrom|start|end\n#1|c|n/a|9\nb|c|5|9\n"))
+    assert robustad.read_table(save("chrom|pos\n#N/A|5\nc|7\n")).chrom.tolist() == ["#N/A", "c"]

@@ -22,7 +22,8 @@ _TEXT = {
 _NEVER_MISSING = {"chrom", "chrom2", "name", "region", "region1", "region2", "sample", "condition"}
 _MISSING = ["", ".", "nan", "NaN", "NA", "N/A", "#N/A"]
 _VALUE = re.compile(r"[-+]?(?!0\d)((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|true|false", re.IGNORECASE)
-_COMMENT = r'[ \t"]*(?:#|(?:track|browser)[ \t]|sep=.$)'
+_ERROR_CELL = r"#(?:N/A|[A-Z/0]+[!?])[\t,;]"  # a spreadsheet's, which is no comment
+_COMMENT = rf'(?!{_ERROR_CELL})[ \t"]*(?:#|(?:track|browser)[ \t]|sep=.$)'
 _NO_ROW = rf'{_COMMENT}[^\n]*|[ \t,;"]+$'
 _SPACES = " "
 _COORDINATES = {*FIRST, *SECOND, "pos", "pos2", "first_base"}
@@ -116,7 +117,10 @@ def _row_shape(header: list[str] | None, separator: str) -> str | None:
     places = sets[0].places
     gap = "[ \t]+" if separator == _SPACES else separator
     cell = r"\S+" if separator == _SPACES else rf'(?:"[^"\n]*"|[^{separator}\n]*)'
-    return rf'(?:{cell}{gap}){{{places.get("start", places.get("pos"))}}}[ "]*\d'
+    has_position = rf'(?:{cell}{gap}){{{places.get("start", places.get("pos"))}}}[ "]*\d'
+    if separator != "\t":
+        return has_position  # a comment may have as many spaces or commas as a row
+    return rf"(?:{has_position}|(?:{cell}\t){{{len(header) - 1}}}\S)"
 
 
 def _only_rows(text: str, header: str | None, row_shape: str | None) -> str:
