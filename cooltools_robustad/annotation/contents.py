@@ -8,9 +8,8 @@ import pandas as pd
 from bioframe.core.arrops import overlap_intervals
 
 from ..evidence.overlaps import ENDS
-from ..io.tables.intervals import Table, label
-from ..io.tables.reading import read_signal
-from ..io.tables.signal import integral_of, is_bigwig
+from ..io.tables.intervals import Table
+from ..io.tables.signal import integral_of, is_bigwig, read_values
 from ..io.tables.track import Track
 from ..line import Line
 
@@ -115,7 +114,7 @@ class Means:
                 if stored := track.stored_name(chrom):
                     self._sums[chrom] = partial(track.integral, stored)
             return
-        table = read_signal(source, label(source, name), known=chroms or None)
+        table = read_values(source, name, known=chroms or None)
         for chrom, rows in table.groupby("chrom", observed=True):
             is_missing = rows["value"].isna()
             self._sums[chrom] = partial(integral_of, rows[~is_missing])

@@ -5,7 +5,7 @@ import pandas as pd
 from ..errors import Notice, some, warn
 
 
-def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+def side_by_side(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """Both tables' columns. The user's keep their names."""
     names = {}
     for name in added.columns.intersection(rows.columns):
@@ -13,5 +13,5 @@ def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
         while names[name] in rows:
             names[name] += "_"
     if names:
-        warn(f"The table has {some(names, 3)} already; the new columns end in _.", Notice)
+        warn(f"The rows have {some(names, 3)} already; the new columns end in _.", Notice)
     return pd.concat([rows.reset_index(drop=True), added.rename(columns=names)], axis=1)

@@ -12,11 +12,12 @@ from ..annotation.domains import (
     with_positions,
 )
 from ..annotation.features import features_to_annotate
+from ..annotation.joining import side_by_side
 from ..calling.saved_tables import read_beside
 from ..calling.tables import SAME_EDGE
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
-from ..errors import Notice, require, some, warn
+from ..errors import require, some, warn
 from ..io.tables.coordinates import anchors_of
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_calls, read_domains, read_features
@@ -112,7 +113,7 @@ def annotate_features(
     if lacking := [chrom for chrom in placed["chrom"].unique() if chrom not in covered]:
         warn(f"Nothing in {name} lies on {some(lacking)}, so the features there get no values.")
     added = annotation_columns(placed, table, ends, tolerance_bp, tested, flank_bp)
-    annotated = _beside(rows, added)
+    annotated = side_by_side(rows, added)
     if not changed:
         return annotated
     is_kept = added.filter(["changed_domain", "changed_boundary"]).notna().any(axis=1)
@@ -125,15 +126,3 @@ def _same_boundary(tolerance: Length | None, source: Table, table: pd.DataFrame)
         return parse_length(tolerance, "`tolerance`")
     record = RunRecord.find(source, table)
     return 0 if record is None else max(record.genome.binsize, SAME_EDGE)
-
-
-def _beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Both tables' columns. The user's keep their names."""
-    names = {}
-    for name in added.columns.intersection(rows.columns):
-        names[name] = name
-        while names[name] in rows:
-            names[name] += "_"
-    if names:
-        warn(f"The features have {some(names, 3)} already; the new columns end in _.", Notice)
-    return pd.concat([rows.reset_index(drop=True), added.rename(columns=names)], axis=1)

@@ -14,7 +14,7 @@ from ..evidence.kinds import tag
 from ..evidence.overlaps import chroms_of
 from ..evidence.rotations import MOST_SHUFFLES
 from ..io.tables.intervals import Table, named_tables
-from ..io.tables.reading import Columns, read_domains, read_peaks
+from ..io.tables.reading import Columns, read_calls, read_domains
 from ..units import Length
 
 
@@ -67,7 +67,7 @@ def compare_domains(
     shuffles = whole_number("shuffles", shuffles, most=MOST_SHUFFLES)
     seed = whole_number("seed", seed)
     (first_name, first_source), *other_sources = sources.items()
-    read_first = read_peaks if by_gamma else read_domains  # an ensemble is not one set of domains
+    read_first = read_calls if by_gamma else read_domains  # an ensemble is not one set of domains
     first = read_first(first_source, first_name, columns=columns)
     known = chroms_of(first)
     others = []

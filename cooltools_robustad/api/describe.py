@@ -6,8 +6,10 @@ import pandas as pd
 
 from .. import defaults
 from ..annotation.describe import Describer
-from ..annotation.joining import beside
+from ..annotation.features import features_to_annotate
+from ..annotation.joining import side_by_side
 from ..annotation.prefixes import find_sites
+from ..calling.saved_tables import record_of
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require
@@ -66,7 +68,8 @@ def describe_sites(
         any(own is not None for own in (genes, peaks, signal)),
         "There is nothing to describe the sites with. Give `genes`, `peaks` or `signal`.",
     )
-    rows = SiteRows.read(find_sites(sites, of_boundaries), "The sites", columns)
+    source = find_sites(sites, of_boundaries)
+    rows = SiteRows.read(source, "The sites", columns)
     require(
         rows.is_boundaries or rows.table.empty or not of_boundaries,
         f"`of_boundaries` is for a prefix or a list of boundaries, but {rows.name} lists domains.",
@@ -78,4 +81,15 @@ def describe_sites(
         parts += [describer.peaks(*own) for own in named_tables(peaks, "peaks").items()]
     if signal is not None:
         parts += [describer.signal(*own) for own in named_tables(signal, "signal").items()]
-    return beside(rows.table, pd.concat(parts, axis=1))
+    return side_by_side(_as_typed(rows, source, columns), pd.concat(parts, axis=1))
+
+
+def _as_typed(rows: SiteRows, source: Table, columns: Columns) -> pd.DataFrame:
+    """Another program's file keeps its cells, such as an ID of 1.10."""
+    if isinstance(source, pd.DataFrame) or record_of(source) is not None:
+        return rows.table
+    typed = features_to_annotate(source, columns)
+    if len(typed) != len(rows.table):
+        return rows.table
+    others = typed.columns.intersection(rows.table.columns).drop(["chrom", "start", "end"])
+    return rows.table.assign(**typed[others])

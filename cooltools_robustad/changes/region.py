@@ -71,7 +71,7 @@ class _Reads(NamedTuple):
     """Each bin's reads in the whole region, masked or not."""
 
     everywhere: np.ndarray
-    far: np.ndarray
+    far: np.ndarray  # beyond the window, where domains add little
     choice: WeightChoice
 
 
@@ -125,7 +125,7 @@ class _Region:
         reads = []
         margins = []
         for sample, own in zip(samples, parts):
-            band, own_reads = _read(own, part, width, far.start, settings)
+            band, own_reads = _read(own, part, width, settings)
             shelf[sample] = band
             reads.append(own_reads)
             margins.append(Margins.of(band, far))
@@ -255,7 +255,7 @@ def _far_diagonals(settings: Settings) -> range:
 
 
 def _read(
-    own: RegionMap | None, part: RegionMap, width: int, first_far: int, settings: Settings
+    own: RegionMap | None, part: RegionMap, width: int, settings: Settings
 ) -> tuple[Band, _Reads]:
     """The band is in reads, whatever the unit of the file."""
     if own is None:
@@ -264,7 +264,7 @@ def _read(
         return band, _Reads(none, none, WeightChoice(NO_READS))
     reading = replace(own, threads=part.threads).read(width)
     band, choice = own.as_band(reading, width, settings.ignore_diags)
-    far = np.maximum(reading.raw - marginals(reading.pixels, first_far)[1], 0)
+    far = np.maximum(reading.raw - marginals(reading.pixels, settings.max_window)[1], 0)
     one_read = band.one_read()
     if one_read != 1:
         band = replace(band, counts=band.counts / np.float32(one_read))

@@ -91,7 +91,8 @@ class _Result(NamedTuple):
     def of(cls, effect: np.ndarray, pvalues: np.ndarray, means: np.ndarray) -> "_Result":
         """A share by which all sites differ may come from the protocol, and counts as error."""
         dilution = min(TUNING.dilution_spread * np.ptp(overall_scales(means)), TUNING.most_dilution)
-        shared = dilution * np.fmin.reduce(means, axis=1).clip(0)
+        # Dilution cannot halve a site, so it explains nothing of a change that does.
+        shared = dilution * (np.fmin.reduce(means, axis=1) - abs(effect)).clip(0)
         z = -special.ndtri(pvalues.clip(_LEAST_P) / 2)
         z /= np.hypot(1, z * shared / np.maximum(abs(effect), _LEAST_P**0.5))
         return cls(effect, 2 * special.ndtr(-z))

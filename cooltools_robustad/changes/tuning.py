@@ -17,7 +17,7 @@ class Tuning:
     # A factor is drawn towards the bin's balanced visibility as if by this many reads.
     prior_reads: float = 25
     # Factors add this share of their reads' Poisson variance to a strength, as replicates show.
-    factor_noise: float = 0.2
+    factor_noise: float = 0.15
     # Both ends of a contact move at once, so a whole step would swing about the answer.
     step: float = 0.7
     n_steps: int = 5
@@ -57,7 +57,7 @@ class Tuning:
     # One copy more or less of two or three is a log2 step of 0.4 to 1.
     least_step: float = 0.4
     # A library's own bias makes steps too, so a real one is this many robust deviations out.
-    step_deviations: float = 3
+    step_deviations: float = 2.5
     # Reads are missing where a sample has under this share of what the others foretell, if that
     # is at least `least_missing_reads`.
     missing_share: float = 0.1
@@ -67,9 +67,9 @@ class Tuning:
 
     # Noise dilutes all strengths of a library by about this share at most, as a tenth of random
     # ligations within 25 Mb does. A larger general change is taken for biology.
-    most_dilution: float = 0.12
+    most_dilution: float = 0.17
     # It takes about this many times the median share from the sites that it dilutes most.
-    dilution_spread: float = 2
+    dilution_spread: float = 3
     # A site this strong on average shows a sample's overall scale.
     clear_strength: float = 0.2
     # Groups whose overall strengths differ by this ratio are reported. Replicates stay within it.

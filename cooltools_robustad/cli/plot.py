@@ -28,7 +28,7 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 @click.option("-o", "--output", metavar="FIGURE", required=True, help="A .png, .pdf or .svg file.")
 @click.option("--genes", metavar="FILE", help="Genes to show: BED, GTF or GFF3.")
 @click.option(
-    "--signal", metavar="[NAME=]FILE", multiple=True, help="A bigWig or bedGraph; may be repeated."
+    "--signal", metavar="[NAME=]FILE[:COLUMN]", multiple=True, help="A track; may be repeated."
 )
 @click.option("--peaks", metavar="[NAME=]BED", multiple=True, help="Peaks; may be repeated.")
 @click.option("--loops", metavar="BEDPE", help="Loops to circle on the map.")

@@ -13,7 +13,7 @@ from . import console, options
 @click.option("-o", "--output", metavar="HTML", required=True, help="The page.")
 @click.option("--genes", metavar="FILE", help="Genes to draw and to search: BED, GTF or GFF.")
 @click.option(
-    "--signal", metavar="[NAME=]FILE", multiple=True, help="A bigWig or bedGraph; may be repeated."
+    "--signal", metavar="[NAME=]FILE[:COLUMN]", multiple=True, help="A track; may be repeated."
 )
 @click.option("--loops", metavar="BEDPE", help="Loops to mark on the map.")
 @options.expected

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import require, some
 from ..io.tables.boundaries import CALLS, as_calls, edges_of_calls
 from ..io.tables.intervals import Known, Table, label, on_genome
-from ..io.tables.reading import Columns, read_peaks, read_sites
+from ..io.tables.reading import Columns, read_calls, read_sites
 
 _MOST_GROUPS = 40
 _ROW = "robustad_row"
@@ -29,7 +29,7 @@ class SiteRows(NamedTuple):
         sites = read_sites(source, role, columns=columns, known=known)
         if not sites.is_boundaries:
             return cls(sites.domains, sites.edges, False, name)
-        table = read_peaks(source, role, columns=columns)
+        table = read_calls(source, role, columns=columns)
         calls = as_calls(table.assign(**{_ROW: np.arange(len(table))}), name)
         calls = on_genome(calls[calls[CALLS].any(axis=1)], known, name)
         rows, numbers = np.unique(calls[_ROW], return_inverse=True)

@@ -145,9 +145,10 @@ def _data_in(
     path: Path, inputs: Iterable[Any], is_own: Callable[[Path], bool] | None = None
 ) -> str | None:
     """What would be lost with the existing file at `path`, if that matters."""
-    for file in map(file_of, inputs):
+    files = [str(file) for file in map(file_of, inputs) if file is not None]
+    for file in [*files, *(file.rpartition(":")[0] for file in files)]:  # as in FILE:COLUMN
         # Path.exists would raise for a list of regions that is too long to be a file's name.
-        if file is not None and os.path.exists(file) and path.samefile(file):  # noqa: PTH110
+        if os.path.exists(file) and path.samefile(file):  # noqa: PTH110
             return "an input of this run"
     with path.open("rb") as stream:
         start = stream.read(len(_HDF5))

@@ -14,7 +14,7 @@ from ..errors import require
 from ..genome import RegionLike
 from ..io.tables.flags import as_flags
 from ..io.tables.intervals import Table, label
-from ..io.tables.reading import read_pairs, read_peaks
+from ..io.tables.reading import read_calls, read_pairs
 from .style import LEVEL_COLOURS
 from .window import Window, middles
 
@@ -51,7 +51,7 @@ def draw_domains(
     -------
     matplotlib.axes.Axes
     """
-    table = read_peaks(domains, "The domains")
+    table = read_calls(domains, "The domains")
     window = Window.parse(region, table)
     ax = window.axes(ax)
     table = window.on_chrom(table)

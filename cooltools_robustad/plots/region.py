@@ -13,7 +13,7 @@ from ..io.maps.bridge import viewframe
 from ..io.maps.contact_map import MapLike, MapOptions, open_map
 from ..io.tables.bins import CALLS, SCORES, check_bins, read_boundaries
 from ..io.tables.intervals import Table, label, named_tables
-from ..io.tables.reading import read_peaks
+from ..io.tables.reading import read_calls
 from ..units import Length
 from .outlines import draw_domains, draw_loops, primary_rows
 from .rows import Tables, domains_on, loops_on, track_rows
@@ -112,7 +112,7 @@ def plot_region(
             draw_domains(shown, window, ax=ax, primary=primary, color=colour, name=entry)
         if compare is not None:
             [name] = named_tables(compare, "second set")
-            others = read_peaks(compare, name, known=list(contacts.genome.chromsizes))
+            others = read_calls(compare, name, known=list(contacts.genome.chromsizes))
             draw_domains(others, window, ax=ax, color="black", linestyle="--", name=name)
         if pairs is not None:
             draw_loops(pairs, window, ax=ax)

@@ -11,7 +11,7 @@ from ..io.maps.contact_map import ContactMap
 from ..io.tables.bins import read_insulation
 from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table, label, named_tables
-from ..io.tables.reading import read_pairs, read_peaks
+from ..io.tables.reading import read_calls, read_pairs, read_peaks
 from ..io.tables.track import warn_if_absent
 from .genes import ROW_INCHES, n_rows, paint_genes, stack_genes
 from .tracks import draw_insulation, draw_peaks, draw_signal
@@ -62,4 +62,4 @@ def domains_on(contacts: ContactMap, domains: Table | None) -> pd.DataFrame | No
     """The domains, if there are any. They must lie on the map's genome."""
     if domains is None:
         return None
-    return read_peaks(domains, "The domains", known=contacts.genome.chromsizes)
+    return read_calls(domains, "The domains", known=contacts.genome.chromsizes)

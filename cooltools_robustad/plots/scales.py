@@ -13,7 +13,7 @@ from ..errors import require
 from ..evidence.concordance import variation_of_information
 from ..genome import RegionLike
 from ..io.tables.intervals import Table, label
-from ..io.tables.reading import read_peaks
+from ..io.tables.reading import read_calls
 from ..line import Line
 from .style import LEVEL_COLOURS, styled
 from .window import Window
@@ -23,7 +23,7 @@ _MOST_TICKS = 11
 
 def best_solutions(ensemble: Table) -> pd.DataFrame:
     """The domains of each gamma's best solution."""
-    table = read_peaks(ensemble, "The ensemble")
+    table = read_calls(ensemble, "The ensemble")
     require(
         {"gamma", "rank"} <= set(table),
         f"{label(ensemble, 'The table')} is not an ensemble from 'armatus'.",

@@ -11,7 +11,7 @@ from ...chromosomes import key_of
 from ...errors import InputError, require
 from ...genome import Genome, Region, RegionLike
 from ..tables.intervals import Table, check_on_genome
-from ..tables.reading import read_peaks
+from ..tables.reading import read_calls
 
 View = Table | Sequence[RegionLike]
 _COLUMNS = ["chrom", "start", "end", "name"]
@@ -42,11 +42,11 @@ def view_regions(view: View | None, genome: Genome, uri: str) -> list[Region]:
 
 def _view_frame(view: View, genome: Genome) -> pd.DataFrame:
     if isinstance(view, pd.DataFrame | os.PathLike):
-        return read_peaks(view, "The view", known=genome.chromsizes)
+        return read_calls(view, "The view", known=genome.chromsizes)
     if not isinstance(view, str):
         return _named_regions(view, genome)
     if os.path.exists(view) and not os.path.isdir(view):  # noqa: PTH110, PTH112 (a list may be too long for a name)
-        return read_peaks(view, "The view", known=genome.chromsizes)
+        return read_calls(view, "The view", known=genome.chromsizes)
     listed = [view] if view in genome.chromsizes else _LISTED_REGION.findall(view)
     try:
         return _named_regions([region.strip() for region in listed], genome)
