@@ -112,10 +112,10 @@ def test_a_change_that_makes_no_boundary_is_found_by_the_scan(tmp_path):
 def test_a_change_at_a_step_in_copy_number_gets_no_event(tmp_path):
     a, full = (blocks_cooler(tmp_path / f"{i}.cool", EDGES, i, depth=200) for i in (0, 1))
 
-    def one_copy(i, j):
-        return 1 - 0.5 * (((i >= 210) & (i < 410)) | ((j >= 210) & (j < 410)))
+    def fewer_copies(i, j):
+        return 1 - 0.6 * (((i >= 210) & (i < 410)) | ((j >= 210) & (j < 410)))
 
-    boundaries, domains = robustad.diff_tads(a, altered(tmp_path / "b.cool", full, one_copy))
+    boundaries, domains = robustad.diff_tads(a, altered(tmp_path / "b.cool", full, fewer_copies))
     changed = boundaries[boundaries.change.isin(CHANGED)]
     assert len(changed) and changed.is_at_copy_edge.all()
     assert (np.sign(changed.coverage_step) == np.where(changed.start < 3e6, -1, 1)).all()

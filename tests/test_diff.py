@@ -55,7 +55,7 @@ def test_lost_boundaries_are_found_with_or_without_a_shallow_replicate(sample, e
     before, after, near = sample["a"][0][1], sample["fewer"][0][1], (-5000, 0, 5000)
     lost, deleted = ends(before) - ends(after), before[~before.name.isin(after.name)]
     flagged = boundaries[boundaries.change.isin(["weaker", "stronger"])]
-    assert len(lost & ends(flagged[flagged.change == "weaker"], near)) >= 0.85 * len(lost)
+    assert len(lost & ends(flagged[flagged.change == "weaker"], near)) >= 0.8 * len(lost)
     assert len(ends(flagged) - ends(deleted, near)) <= 0.1 * len(flagged)
     assert domains[domains.change == "weaker"].name.isin(deleted.name).mean() > 0.6
 

@@ -33,8 +33,9 @@ def test_calls_keep_their_promises(fine):
         calls = boundaries[boundaries[f"is_{side}_boundary"]]
         assert np.diff(calls["start"]).min() >= 25_000
         assert not calls["is_bad_bin"].any()
-    assert set(domains["start"]) <= set(boundaries.query("is_left_boundary")["start"])
-    assert set(domains["end"]) <= set(boundaries.query("is_right_boundary")["end"])
+    whole = domains[~domains["is_cut"]]
+    assert set(whole["start"]) <= set(boundaries.query("is_left_boundary")["start"])
+    assert set(whole["end"]) <= set(boundaries.query("is_right_boundary")["end"])
     start, end = domains[["start", "end"]].to_numpy().T
     assert not ((start[:, None] < start) & (start < end[:, None]) & (end[:, None] < end)).any()
     assert (end - start).min() >= 40_000

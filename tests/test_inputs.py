@@ -118,7 +118,7 @@ def test_sparse_maps_and_scaffolds(cli, tmp_path):
         tmp_path / "x.cool", counts | {f"scaffold{i}": np.ones((2, 2), int) for i in range(500)}
     )
     messages = cli("call", tmp_path / "x.cool", "-o", tmp_path / "x", "--bigwig").stderr
-    assert "coarser --resolution such as" in messages and "1 (empty): no reads" in messages
+    assert "no resolution would serve" in messages and "1 (empty): no reads" in messages
     assert "500 (scaffold0, scaffold1, scaffold2, ...): no longer than --max-window" in messages
     assert robustad.read_table(tmp_path / "x.domains.tsv").empty
     cli("export", tmp_path / "x", "--format", "bigbed", refusal="no domains")

@@ -5,9 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from bioframe.core.arrops import overlap_intervals
 
-from ..evidence.overlaps import ENDS
 from ..io.tables.intervals import Table
 from ..io.tables.signal import integral_of, is_bigwig, read_values
 from ..io.tables.track import Track
@@ -31,15 +29,23 @@ def gene_names(genes: pd.DataFrame) -> np.ndarray:
 
 
 def overlaps(windows: pd.DataFrame, others: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The row numbers of each overlapping pair, by window and then from left to right."""
+    """The row numbers of each overlapping pair, by window and then from left to right.
+
+    bioframe does this too, but takes longer to import than a genome takes to describe.
+    """
     if windows.empty or others.empty:
         return np.empty(0, int), np.empty(0, int)
     windows = windows.assign(start=windows["start"].clip(0))
     line = Line.covering([windows, others], gap=2)
-    ends = [line.place(table, edge) for table in (windows, others) for edge in ("start", "end")]
-    window, other = overlap_intervals(*ends)
-    order = np.lexsort((other, ends[2][other], window))
-    return window[order], other[order]
+    low, high = (line.place(windows, edge) for edge in ("start", "end"))
+    start, end = (line.place(others, edge) for edge in ("start", "end"))
+    order = np.argsort(start, kind="stable")
+    first = np.searchsorted(np.maximum.accumulate(end[order]), low, "right")
+    sizes = (np.searchsorted(start[order], high) - first).clip(0)
+    window = np.repeat(np.arange(len(low)), sizes)
+    other = order[first[window] + np.arange(len(window)) - (np.cumsum(sizes) - sizes)[window]]
+    reaches = end[other] > low[window]
+    return window[reaches], other[reaches]
 
 
 def listed(rows: np.ndarray, names: np.ndarray, n_rows: int) -> list[str | None]:
@@ -96,7 +102,7 @@ def peaks_at(
     if "strand" not in peaks or not peaks["strand"].isin(list(INWARD.values())).any():
         return columns
     strands = peaks["strand"].to_numpy(object)[peak]
-    has = {side: np.isin(np.arange(len(points)), point[strands == INWARD[side]]) for side in ENDS}
+    has = {side: np.isin(np.arange(len(points)), point[strands == INWARD[side]]) for side in INWARD}
     seen = np.array([None, "+", "-", "both"])[has["left"] + 2 * has["right"]]
     is_inward = np.any([has[side] & is_on_side for side, is_on_side in sides.items()], axis=0)
     return columns | {"strands": seen, "inward": is_inward}

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import some, warn
-from ..evidence.overlaps import ENDS
 from ..evidence.site_rows import SiteRows
+from ..io.tables.bins import SIDES
 from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import read_peaks
@@ -64,13 +64,13 @@ class Describer:
         places = self._places
         edges = self.sites.edges
         is_edge = {
-            side: self.sites.table.index.isin(edges.index[edges["side"] == side]) for side in ENDS
+            side: self.sites.table.index.isin(edges.index[edges["side"] == side]) for side in SIDES
         }
         if self.sites.is_boundaries:
             columns = peaks_at(places, is_edge, peaks, self.tolerance)
         else:
             columns = {}
-            for side, edge in ENDS.items():
+            for side, edge in zip(SIDES, ("start", "end")):
                 ends = places.assign(start=places[edge], end=places[edge])
                 found = peaks_at(ends, {side: np.ones(len(ends), bool)}, peaks, self.tolerance)
                 found.pop("strands", None)

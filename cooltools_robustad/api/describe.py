@@ -1,6 +1,7 @@
 """The genes, peaks and signal at each boundary or domain."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
@@ -9,13 +10,13 @@ from ..annotation.describe import Describer
 from ..annotation.features import features_to_annotate
 from ..annotation.joining import side_by_side
 from ..annotation.prefixes import find_sites
-from ..calling.saved_tables import record_of
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require
 from ..evidence.site_rows import SiteRows
 from ..io.tables.intervals import Table, named_tables, one_bin
 from ..io.tables.reading import Columns
+from ..record import record_paths
 from ..units import Length, parse_length
 
 Named = Table | Sequence[Table] | Mapping[str, Table]
@@ -86,7 +87,7 @@ def describe_sites(
 
 def _as_typed(rows: SiteRows, source: Table, columns: Columns) -> pd.DataFrame:
     """Another program's file keeps its cells, such as an ID of 1.10."""
-    if isinstance(source, pd.DataFrame) or record_of(source) is not None:
+    if isinstance(source, pd.DataFrame) or any(map(Path.is_file, record_paths(str(source)))):
         return rows.table
     typed = features_to_annotate(source, columns)
     if len(typed) != len(rows.table):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import require, some
-from ..io.tables.boundaries import CALLS, as_calls, edges_of_calls
+from ..io.tables.boundaries import CALLS, as_calls, edges_of_calls, has_boundary_columns
 from ..io.tables.intervals import Known, Table, label, on_genome
 from ..io.tables.reading import Columns, read_calls, read_sites
 
@@ -26,10 +26,11 @@ class SiteRows(NamedTuple):
     def read(cls, source: Table, role: str, columns: Columns, known: Known = None) -> "SiteRows":
         """Of a table with a row for every bin, the calls are kept."""
         name = label(source, role)
-        sites = read_sites(source, role, columns=columns, known=known)
-        if not sites.is_boundaries:
-            return cls(sites.domains, sites.edges, False, name)
         table = read_calls(source, role, columns=columns)
+        if not has_boundary_columns(table):
+            sites = read_sites(source, role, columns=columns, known=known)
+            if not sites.is_boundaries:
+                return cls(sites.domains, sites.edges, False, name)
         calls = as_calls(table.assign(**{_ROW: np.arange(len(table))}), name)
         calls = on_genome(calls[calls[CALLS].any(axis=1)], known, name)
         rows, numbers = np.unique(calls[_ROW], return_inverse=True)

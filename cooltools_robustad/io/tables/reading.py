@@ -108,7 +108,8 @@ def _as_domains(frame: pd.DataFrame, source: Table, name: str, columns: Columns)
 
 
 def _has_bin_numbers(frame: pd.DataFrame) -> bool:
-    if frame.empty or frame["end"].max() > _MOST_BINS:
+    is_ours = bool({"change", "trend"} & set(frame))
+    if is_ours or frame.empty or frame["end"].max() > _MOST_BINS:
         return False
     return bool((frame["end"] - frame["start"]).median() < _SHORTEST_DOMAIN)
 
