@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,7 @@ class RecordedMap:
     clr_weight_name: str | None
     balance: bool
     divisive_weights: bool | None
+    parts: list[str] = field(default_factory=list)  # of a sum, whose path is the first one's file
 
 
 @dataclass(frozen=True)
@@ -156,8 +158,14 @@ class RunRecord:
         ]
 
     def _with_files(self, rename: Callable[[Path], str]) -> "RunRecord":
+        renamed = cache(rename)  # many cells share a file
+
+        def moved(uri: str) -> str:
+            return with_file(uri, renamed(file_in(uri)))
+
         maps = [
-            replace(own, path=with_file(own.path, rename(file_in(own.path)))) for own in self.maps
+            replace(own, path=moved(own.path), parts=list(map(moved, own.parts)))
+            for own in self.maps
         ]
         return replace(self, maps=maps)
 

@@ -7,6 +7,7 @@ from ..errors import Notice, some, warn
 from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import NO_READS, WeightChoice
+from ..io.maps.scool import is_cell
 from ..io.maps.weights import GENOME_WIDE, RAW
 from ..units import format_length
 
@@ -15,6 +16,11 @@ NO_WEIGHTS = "too few bins with weights"
 
 def report_weights(contacts: ContactMap, choices: Mapping[Region, WeightChoice]) -> None:
     """Say which regions did not get the weights that the user would expect, or are unusual."""
+    if is_cell(contacts.uri):
+        warn(
+            f"{contacts.uri} is a single cell, which has too few contacts for domains. Give the "
+            "whole .scool to use the sum of its cells, or label them for 'cohort' with `cells`."
+        )
     expected = {NO_READS, GENOME_WIDE, RAW, contacts.options.clr_weight_name, "weight"}
     names = defaultdict(list)
     for region, choice in choices.items():

@@ -11,17 +11,19 @@ import h5py
 import numpy as np
 
 from ...errors import InputError, Notice, warn
-from ...genome import Genome, Layout, Region
+from ...genome import Genome, Region
 from ...record import RecordedMap, RunRecord
 from ...units import HUMAN_GENOME, Length, format_length, parse_length
-from .formats import MapLike, readers_of, uri_of
+from ...uris import file_in, with_file
+from .formats import MapLike, Maps, as_one, parts_of, readers_of, uri_of
 from .fragments import FragmentOpener
 from .identity import recorded_as
 from .reader import Reader
 from .region_map import RegionMap
 from .regrid import RegriddedReader
 from .resolution import Choice, choose_binsize, needed_binsize, open_at, serving_binsize
-from .respelled import RespelledReader
+from .respelled import spelled_as
+from .sums import MapSum
 from .view import View, view_regions
 from .weights import Pool, Weighting, genome_wide_weighting, raw_weighting, stored_weightings
 
@@ -77,13 +79,15 @@ class ContactMap:
 
     def recorded(self, sample: str = "") -> RecordedMap:
         """The map's entry in a record."""
+        parts = sorted(_absolute(uri_of(part)) for part in parts_of(self.source))
         return RecordedMap(
             sample=sample,
-            path=self.uri,
+            path=self.uri if len(parts) == 1 else str(file_in(parts[0])),
             fingerprint=self.reader.fingerprint(),
             clr_weight_name=self.options.clr_weight_name or None,
             balance=self.options.balance,
             divisive_weights=self.options.divisive_weights,
+            parts=parts if len(parts) > 1 else [],
         )
 
     def depth(self) -> float:
@@ -99,14 +103,9 @@ class ContactMap:
 
     def spelled_as(self, genome: Genome, whose: str) -> "ContactMap":
         """The map with the names and lengths of `genome`, that of `whose`, if it can be."""
-        names = Layout.of(genome).match(Layout.of(self.genome), self.uri, whose)
-        sizes = {}
-        for chrom, size in self.genome.chromsizes.items():
-            name = names.get(chrom, chrom)
-            sizes[name] = genome.chromsizes.get(name, size)
-        if sizes == self.genome.chromsizes:
+        reader = spelled_as(self.reader, genome, whose)
+        if not isinstance(reader, RegriddedReader) or reader is self.reader:
             return self
-        reader = RegriddedReader(RespelledReader(self.reader, sizes), 1)
         weightings = [own._replace(values=reader.spread(own.values)) for own in self.weightings]
         return replace(self, reader=reader, weightings=weightings)
 
@@ -132,16 +131,20 @@ class ContactMap:
         return view_regions(view, self.genome, self.uri)
 
 
+def _absolute(uri: str) -> str:
+    return with_file(uri, file_in(uri).absolute())
+
+
 def is_map(source: object) -> bool:
     """Whether `source` is a contact map, as against a table."""
     if not isinstance(source, str | os.PathLike):
-        return isinstance(source, cooler.Cooler)
+        return isinstance(source, cooler.Cooler | MapSum)
     name = os.fspath(source)
     return "::" in name or name.lower().endswith(("cool", ".hic")) or h5py.is_hdf5(name)
 
 
 def open_map(
-    clr: MapLike,
+    clr: Maps,
     options: MapOptions,
     upstream: RunRecord | None = None,
     usual_binsize: int | None = None,
@@ -161,6 +164,7 @@ def open_map(
     pool
         Gives the executor for cooler's balancing.
     """
+    clr = as_one(clr)
     readers = readers_of(clr)
     name = uri_of(clr)
     binsize = settled_binsize(clr, options.resolution, upstream, usual_binsize)
@@ -209,7 +213,7 @@ def open_alike(
 
 
 def settled_binsize(
-    clr: MapLike, resolution: Length | None, upstream: RunRecord | None, usual: int | None = None
+    clr: Maps, resolution: Length | None, upstream: RunRecord | None, usual: int | None = None
 ) -> int | None:
     """The bin size to read, or None if the coverage must decide."""
     if resolution not in (None, "auto"):
@@ -243,7 +247,7 @@ def _inherit_weights(
     return options
 
 
-def genome_of(clr: MapLike) -> Genome:
+def genome_of(clr: Maps) -> Genome:
     """A map's chromosomes, at its coarsest resolution."""
     readers = readers_of(clr)
     return readers[max(readers)]().genome

@@ -1,5 +1,6 @@
 """Pixels and weights from a cooler."""
 
+import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from ...core.threads import in_order
 from ...core.weights.balancing import IGNORE_DIAGS
 from ...errors import InputError, reason, require, some
 from ...genome import Genome
+from ...uris import group_in
 from ..hdf5 import Slicer
 from .cool_bins import read_genome
 from .reader import TRUSTED, Block, Column, fingerprint_of
@@ -82,6 +84,13 @@ class CoolReader:
                 self._first_rows = group["indexes/chrom_offset"][:]
         except (OSError, KeyError) as error:
             raise _unreadable(self.uri, error) from error
+
+    def sibling(self, uri: str) -> "CoolReader":
+        """Another group of this file that has the same bins, which are not read again."""
+        other = copy.copy(self)
+        other._root = f"/{group_in(uri)}"
+        other.uri = f"{self._path}::{other._root}"
+        return other
 
     @contextmanager
     def _open(self) -> Iterator[h5py.Group]:

@@ -10,12 +10,13 @@ from contextlib import suppress
 from ...errors import InputError
 from ...record import RecordedMap, RunRecord
 from ...uris import file_in, group_in, with_file
-from .formats import MapLike, readers_of, uri_of
+from .formats import Maps, as_one, readers_of, uri_of
+from .sums import MapSum
 
 _MCOOL_GROUP = re.compile(r"resolutions/\d+")
 
 
-def recorded_as(clr: MapLike, record: RunRecord | None) -> RecordedMap | None:
+def recorded_as(clr: Maps, record: RunRecord | None) -> RecordedMap | None:
     """The entry of `clr` among the maps of `record`, if the run read it."""
     if record is None or not record.maps:
         return None
@@ -28,20 +29,26 @@ def recorded_as(clr: MapLike, record: RunRecord | None) -> RecordedMap | None:
     return None
 
 
-def sample_of(clr: MapLike, record: RunRecord | None) -> str | None:
+def sample_of(clr: Maps, record: RunRecord | None) -> str | None:
     """The sample that `clr` was in a run."""
     found = recorded_as(clr, record)
     return None if found is None else found.sample
 
 
-def find_map(record: RunRecord, sample: str = "", beside: str | None = None) -> str | None:
+def find_map(record: RunRecord, sample: str = "", beside: str | None = None) -> str | MapSum | None:
     """Where the map of `sample` is: near the record, in its old place, or `beside` another map."""
     own = next((own for own in record.maps if own.sample == sample), None)
     if own is None:
         return None
-    places = [own.path, record.inputs.get(sample, record.input) or own.path]
+    parts = own.parts or [own.path]
+    choices = (
+        [parts] if own.parts else [parts, [record.inputs.get(sample, record.input) or own.path]]
+    )
     if beside is not None:
-        places.append(with_file(own.path, file_in(beside).with_name(file_in(own.path).name)))
+        choices.append(
+            [with_file(uri, file_in(beside).with_name(file_in(uri).name)) for uri in parts]
+        )
+    places: list[str | MapSum] = [MapSum(tuple(uris)) if own.parts else uris[0] for uris in choices]
     for place in places:
         with suppress(InputError):  # no map is there now
             if recorded_as(place, record) == own:
@@ -49,9 +56,9 @@ def find_map(record: RunRecord, sample: str = "", beside: str | None = None) -> 
     return None
 
 
-def _fingerprints(clr: MapLike, binsize: int) -> Iterator[str]:
+def _fingerprints(clr: Maps, binsize: int) -> Iterator[str]:
     """Of each resolution in the map's file, the nearest to `binsize` first."""
-    if _MCOOL_GROUP.fullmatch(group_in(uri_of(clr))):
+    if not isinstance(as_one(clr), MapSum) and _MCOOL_GROUP.fullmatch(group_in(uri_of(clr))):
         clr = f"{file_in(uri_of(clr))}::resolutions"
     readers = readers_of(clr)
     for size in sorted(readers, key=lambda size: abs(size - binsize)):
@@ -63,7 +70,7 @@ def _is_same_file(uri: str, other: str) -> bool:
     return all(file.exists() for file in files) and files[0].samefile(files[1])
 
 
-def _recorded_without_fingerprint(clr: MapLike, record: RunRecord) -> RecordedMap | None:
+def _recorded_without_fingerprint(clr: Maps, record: RunRecord) -> RecordedMap | None:
     """An older record has the read pairs of its first map, and only the paths of the others."""
     uri = uri_of(clr)
     readers = readers_of(clr)

@@ -17,7 +17,7 @@ from .regrid import RegriddedReader
 from .weights import raw_weighting
 
 Readers = Mapping[int, Callable[[], Reader]]
-NONE_SERVES = "no resolution would serve; sum it with other maps of the same cells"
+NONE_SERVES = "no resolution would serve; sum it with more maps or cells, by giving them together"
 
 # Depth is the density of the contacts from here to `NEAR_DISTANCE`, which bins of any usual size
 # measure alike. At the usual one, 250M pairs on a human genome, the usual size does best.

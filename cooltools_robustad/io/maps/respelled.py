@@ -7,7 +7,9 @@ from pathlib import Path
 import cooler
 import numpy as np
 
+from ...genome import Genome, Layout
 from .reader import Block, Column, Reader
+from .regrid import RegriddedReader
 
 
 class RespelledReader:
@@ -58,3 +60,17 @@ class RespelledReader:
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with the stored bins and pixels."""
         return self._source.stand_in(path)
+
+
+def spelled_as(reader: Reader, genome: Genome, whose: str) -> Reader:
+    """`reader`, with the names and lengths of `genome`, that of `whose`, if it can have them."""
+    if reader.genome is genome:
+        return reader
+    names = Layout.of(genome).match(Layout.of(reader.genome), reader.uri, whose)
+    sizes = {}
+    for chrom, size in reader.genome.chromsizes.items():
+        name = names.get(chrom, chrom)
+        sizes[name] = genome.chromsizes.get(name, size)
+    if sizes == reader.genome.chromsizes:
+        return reader
+    return RegriddedReader(RespelledReader(reader, sizes), 1)

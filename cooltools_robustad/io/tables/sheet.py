@@ -1,4 +1,4 @@
-"""Sample sheets: one row per contact map."""
+"""Sample sheets: one row per contact map, of which a sample may have several."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ import pandas as pd
 
 from ...errors import InputError, Notice, require, some, warn
 from ...uris import file_in, group_in, with_file
+from ..maps.sums import MapSum
 from .intervals import Table, label
 from .sample import SAMPLE_ROWS
 from .text import best_separator, decoded
@@ -63,7 +64,6 @@ def read_sheet(source: Table, roles: Roles = Roles()) -> pd.DataFrame:  # noqa: 
             way_out = "Fill it in" if column in REQUIRED else "Fill it in, or remove the column"
             line = sheet[column].eq("").idxmax()
             raise InputError(f"{place} {line}: {column} is empty. {way_out}.")
-    _refuse_repeats(sheet["sample"], sheet["sample"], place, unit, "Give each its own name")
     paths = [_located(path, folder, f"{place} {line}") for line, path in sheet["path"].items()]
     maps = pd.Series([_identity(path) for path in paths], sheet.index)
     _refuse_repeats(sheet["path"], maps, place, unit, "List each map once")
@@ -72,7 +72,24 @@ def read_sheet(source: Table, roles: Roles = Roles()) -> pd.DataFrame:  # noqa: 
         warn("Samples that share a subject in the sheet are not counted as independent.", Notice)
     if not {"condition", "time"} & set(sheet):
         _name_testable(cells.drop(columns=[c for c in cells if _heading(c) in sheet]), name)
-    return with_clean_factors(sheet, name, place).reset_index(drop=True)
+    return _one_row_per_sample(with_clean_factors(sheet, name, place), place)
+
+
+def _one_row_per_sample(sheet: pd.DataFrame, place: str) -> pd.DataFrame:
+    """Rows with one ``sample`` are its sequencing runs or its cells, and are summed."""
+    samples = sheet.groupby("sample", sort=False)
+    for column in sheet.columns.drop(list(REQUIRED)):
+        differs = sheet[column] != samples[column].transform("first")
+        require(
+            not differs.any(),
+            f"{place} {differs.idxmax()}: the rows of one sample are summed, but this one has "
+            f"another {column}. Give each sample its own name.",
+        )
+    runs = {sample: rows["path"].tolist() for sample, rows in samples}
+    if summed := [sample for sample, paths in runs.items() if len(paths) > 1]:
+        warn(f"The rows of each of these samples are summed: {some(summed)}.", Notice)
+    paths = [own[0] if len(own) == 1 else MapSum(tuple(own)) for own in runs.values()]
+    return samples.head(1).assign(path=paths).reset_index(drop=True)
 
 
 def with_clean_factors(table: pd.DataFrame, name: str, place: str) -> pd.DataFrame:
