@@ -37,7 +37,6 @@ def test_sheets_as_people_save_them(sheet, separator):
         ("sample,file\na,a.cool", "no column path; it has sample, file"),
         ("sample,path,Path\na,a.cool,b.mcool", "several columns named path"),
         ("sample,path,batch\n\na,a.cool", "line 3: batch is empty"),
-        ("sample,path\na,a.cool\na,b.mcool", "line 3: sample 'a' repeats line 2"),
         ("sample,path\na,a.cool\nb,./a.cool::/", "line 3: path .* repeats line 2"),
         ("sample,path\n#a,a.cool", "line 2: '#a' may be a comment"),
         ("sample,path\na,c.cool", "line 2: there is no file"),

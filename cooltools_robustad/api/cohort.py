@@ -1,16 +1,19 @@
 """Common sites, and their strength in every sample."""
 
+import os
 from concurrent.futures import Executor
 
 import pandas as pd
 
 from .. import defaults
+from ..changes.cells import CellCohort, analyse_cells
 from ..changes.cohort import Cohort, analyse_cohort
 from ..changes.significance import ChangeRule
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require
 from ..io.maps.contact_map import MapOptions, is_map
+from ..io.maps.scool import cells_in
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
@@ -28,6 +31,7 @@ def call_cohort(
     samples: Table | Sources,
     view_df: View | None = None,
     *,
+    cells: Table | None = None,
     condition: str | None = None,
     time: str | None = None,
     reference: str | None = None,
@@ -58,7 +62,7 @@ def call_cohort(
     executor: Executor | None = None,
     progress: bool = False,
     aliases: Aliases | None = None,
-) -> Cohort:
+) -> Cohort | CellCohort:
     """Call one set of sites for many maps, measure it in each, and test what the sheet describes.
 
     Parameters
@@ -66,6 +70,9 @@ def call_cohort(
     samples : DataFrame, path, list or dict
         A sample sheet, with ``sample`` and ``path`` and perhaps ``condition``, ``time``,
         ``subject`` and ``batch``; or maps, named after their files or by a mapping.
+        Rows with one ``sample`` are summed. With `cells`, a ``.scool``.
+    cells : DataFrame or path, optional
+        One row per cell, as an AnnData's ``obs``, in place of a sheet.
     condition, time : str, optional
         The sheet's column to test. By default, the one of that name.
     reference : str, optional
@@ -83,6 +90,9 @@ def call_cohort(
         Each sample's depth, dispersion, mean strength, nearest sample and flags.
     similarity : pandas.DataFrame
         The samples' correlations over the boundaries.
+    cells, own_domains : pandas.DataFrame
+        Only with `cells`: each cell's contacts and overall boundary strength, and the domains that
+        are called on each type alone.
     """
     request = Request(
         view=view_df,
@@ -113,6 +123,16 @@ def call_cohort(
         change_fdr=change_fdr, min_effect=min_effect, relative=relative, reference=reference
     )
     roles = Roles(condition=condition, time=time, subject=subject)
+    is_one_map = isinstance(samples, str | os.PathLike) and is_map(samples)
+    if cells is not None:
+        require(is_one_map, "`cells` labels the cells of one .scool. Give only that file.")
+        return analyse_cells(
+            str(samples), cells, roles, request, rule, sites=sites, columns=columns
+        )
+    require(
+        not (is_one_map and cells_in(str(samples))),
+        "To compare the cells of a .scool, label them in `cells`. For their sum, use 'call'.",
+    )
     if isinstance(samples, Table) and not is_map(samples):
         sheet = read_sheet(samples, roles)
     else:
@@ -120,6 +140,6 @@ def call_cohort(
         named = named_samples(samples)
         sheet = pd.DataFrame({"sample": list(named), "path": list(named.values())})
     require(len(sheet) > 1, "A cohort needs at least two samples. For one map, use 'call'.")
-    cohort, record = analyse_cohort(sheet, request, rule, sites=sites, columns=columns)
+    cohort, record, _ = analyse_cohort(sheet, request, rule, sites, columns)
     record.attach(cohort.boundaries, cohort.domains)
     return cohort

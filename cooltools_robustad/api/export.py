@@ -143,8 +143,8 @@ def _cooler_of(record: RunRecord) -> str | None:
     if uri is None:
         warn(f"The run's map is no longer at {file_in(record.input)}, so it is left out.")
         return None
-    if not cooler.fileops.is_cooler(uri):
-        warn(f"pyGenomeTracks cannot read {uri}, so the map is left out.")
+    if not isinstance(uri, str) or not cooler.fileops.is_cooler(uri):
+        warn(f"pyGenomeTracks cannot read {record.input}, so the map is left out.")
         return None
     return with_file(uri, file_in(uri).resolve())
 

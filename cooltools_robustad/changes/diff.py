@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import require
 from ..io.maps.contact_map import MapLike
+from ..io.maps.formats import as_one
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
 from ..runs.plan import Request
@@ -36,9 +37,9 @@ def compare_conditions(
     for condition, maps in (("a", a), ("b", b)):
         maps = maps if isinstance(maps, Sequence) and not isinstance(maps, str) else [maps]
         require(maps, "Give at least one map for each condition.")
-        rows += [(f"{condition}{i}", path, condition) for i, path in enumerate(maps, 1)]
+        rows += [(f"{condition}{i}", as_one(path), condition) for i, path in enumerate(maps, 1)]
     sheet = pd.DataFrame(rows, columns=["sample", "path", "condition"])
-    cohort, record = analyse_cohort(sheet, request, rule, sites=sites, columns=columns)
+    cohort, record, _ = analyse_cohort(sheet, request, rule, sites, columns)
     tables = [_as_diff(table, sheet["sample"]) for table in (cohort.boundaries, cohort.domains)]
     replace(record, command="diff").attach(*tables)
     return Changes(*tables)

@@ -124,3 +124,11 @@ def excess_variance(values: np.ndarray, variances: np.ndarray) -> float:
         else:
             high = middle
     return low
+
+
+def inflation(values: np.ndarray, variances: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """For each sample, how many times more than `variances` say its unit's samples differ."""
+    means = joined(values, variances, members)[0][:, members.argmax(axis=1)]
+    squares = np.nansum((values - means) ** 2 / variances, axis=0) @ members
+    df = (np.isfinite(values) @ members - 1).clip(0).sum(axis=0)
+    return members @ np.maximum(squares / np.maximum(df, 1), 1)

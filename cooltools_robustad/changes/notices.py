@@ -1,6 +1,6 @@
 """What a cohort's user is told, beside the tables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,10 +8,21 @@ import pandas as pd
 from ..calling.tables import named_intervals
 from ..errors import Notice, some, warn
 from ..genome import Genome, Region
+from ..io.maps.contact_map import ContactMap
 from .design import Design
 from .region import RegionCohort
 from .significance import ChangeRule
 from .tuning import TUNING
+
+
+def suggest_pooling(maps: Sequence[ContactMap]) -> None:
+    """Say how to pool samples that seem to be single cells."""
+    is_shallow = np.median([contacts.depth() for contacts in maps]) < TUNING.cell_depth
+    if is_shallow and len(maps) >= TUNING.fewest_for_outliers:
+        warn(
+            "These maps are as shallow as single cells, which are too sparse to measure alone. To "
+            "pool cells, give their rows of a sheet one sample; or give a .scool and `cells`."
+        )
 
 
 def untested_stretches(

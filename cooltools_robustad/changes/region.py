@@ -15,6 +15,7 @@ from ..core.pooling import with_holes_of
 from ..core.strength import Strength
 from ..core.weights.balancing import marginals
 from ..io.maps.region_map import NO_READS, RegionMap, WeightChoice
+from ..io.maps.spool import with_common_weights
 from ..method import Settings
 from .common_sites import NO_SITES, Sites, call_alone, call_sites, is_near
 from .coverage import coverage_steps, gaps_of
@@ -32,6 +33,7 @@ class Grouping(NamedTuple):
     contrasts: np.ndarray  # (contrast, sample); the first ones mark the groups, in their order
     has_conditions: bool
     is_tested: bool
+    of_cells: bool  # the samples share the weights of their sum, and every group is called alone
     order: list[int]  # by the samples' contents, so that the order given leaves no trace
 
 
@@ -64,6 +66,7 @@ class RegionCohort(NamedTuple):
 
     found: Found
     samples: list[Measured]
+    weights: np.ndarray  # of the sum
     skip_reason: str = ""
 
 
@@ -93,8 +96,12 @@ def measure_region(
     places = np.argsort(order)
     members = [sorted(places[group].tolist()) for group in grouping.members]
     grouping = grouping._replace(members=members, contrasts=grouping.contrasts[:, order])
+    parts = [parts[own] for own in order]
     with TemporaryFile() as file:
-        region = _Region.read([parts[own] for own in order], part, width, settings, Shelf(file))
+        weights = None
+        if grouping.of_cells:
+            parts, weights = with_common_weights(list(filter(None, parts)), file)
+        region = _Region.read(parts, part, width, weights, settings, Shelf(file))
         result = region.measure(grouping, sites)
     return result._replace(samples=[result.samples[place] for place in places])
 
@@ -116,16 +123,17 @@ class _Region:
         parts: Sequence[RegionMap | None],
         part: RegionMap,
         width: int,
+        weights: np.ndarray | None,
         settings: Settings,
         shelf: Shelf,
     ) -> "_Region":
-        """Read each map once."""
+        """Read each map once. Given `weights` take the place of its own."""
         far = _far_diagonals(settings)
         samples = range(len(parts))
         reads = []
         margins = []
         for sample, own in zip(samples, parts):
-            band, own_reads = _read(own, part, width, settings)
+            band, own_reads = _read(own, part, width, weights, settings)
             shelf[sample] = band
             reads.append(own_reads)
             margins.append(Margins.of(band, far))
@@ -145,7 +153,9 @@ class _Region:
         if why or too_short(self.part.region, settings):
             found = _as_given(NO_SITES if given is None else given, {})
         elif given is not None:
-            groups = range(len(grouping.members) if grouping.has_conditions else 0)
+            groups = range(
+                len(grouping.members) if grouping.has_conditions or grouping.of_cells else 0
+            )
             found = _as_given(given, {own: self._call(grouping.members[own]) for own in groups})
         else:
             found = self._find(edges, squares, grouping)
@@ -159,7 +169,7 @@ class _Region:
             self._measure(sample, found, pooled, edges[sample], quiet, own, all_reads)
             for sample, own in zip(samples, squares)
         ]
-        return RegionCohort(found, measured, why)
+        return RegionCohort(found, measured, total.weights, why)
 
     def _edges_of(self, sample: int) -> tuple[Strength, np.ndarray]:
         """A sample's deviation at every edge, and the squares that give its dispersion."""
@@ -190,7 +200,8 @@ class _Region:
         least_z = TUNING.scan_z if grouping.is_tested else TUNING.lone_site_z
         n_scanned = int((np.isfinite(values).sum(axis=0) > 1).sum())
         by_chance = 2 * special.ndtr(-peaks.heights.max(initial=0)) * n_scanned
-        calls_all = grouping.has_conditions and by_chance <= TUNING.most_chance_peaks
+        is_changing = grouping.has_conditions and by_chance <= TUNING.most_chance_peaks
+        calls_all = is_changing or grouping.of_cells
         of_groups = {
             group: self._call(members)
             for group, members in enumerate(grouping.members)
@@ -255,7 +266,11 @@ def _far_diagonals(settings: Settings) -> range:
 
 
 def _read(
-    own: RegionMap | None, part: RegionMap, width: int, settings: Settings
+    own: RegionMap | None,
+    part: RegionMap,
+    width: int,
+    weights: np.ndarray | None,
+    settings: Settings,
 ) -> tuple[Band, _Reads]:
     """The band is in reads, whatever the unit of the file."""
     if own is None:
@@ -263,6 +278,8 @@ def _read(
         band = Band.empty(len(none), width, settings.ignore_diags)
         return band, _Reads(none, none, WeightChoice(NO_READS))
     reading = replace(own, threads=part.threads).read(width)
+    if weights is not None:  # the clumps of a few cells would pass for smoothing
+        own, reading = replace(own, adapts=False), reading._replace(weights=weights)
     band, choice = own.as_band(reading, width, settings.ignore_diags)
     far = np.maximum(reading.raw - marginals(reading.pixels, settings.max_window)[1], 0)
     one_read = band.one_read()

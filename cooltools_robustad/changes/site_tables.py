@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,8 @@ from .coverage import is_copy_edge
 from .design import Design
 from .edges import edge_contrast
 from .given_sites import GivenSites
+from .linear_model import inflation, joined
+from .pools import Pools
 from .quality import register_shifts
 from .region import Found, Measured, RegionCohort, dispersions
 from .significance import ChangeRule, FactorTest, Observations
@@ -39,6 +42,7 @@ class Measurements:
     design: Design
     results: Mapping[Region, RegionCohort]
     given: GivenSites | None
+    pools: Pools | None = None  # of cells. They are then the samples of `design`
 
     def _total(self, pick: Callable[[Measured], np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
         values = [[pick(own) for own in result.samples] for result in self.results.values()]
@@ -51,12 +55,14 @@ class Measurements:
 
     @cached_property
     def shifts(self) -> np.ndarray:
-        """By how many bins each sample is out of register."""
+        """By how many bins each sample is out of register. Cells of one file cannot be."""
+        if self.pools:
+            return np.zeros(len(self.design.sheet), int)
         return register_shifts(self._total(lambda own: own.shift_gains, (2, 2)))
 
     def _in_order(self, kind: str | None, parts: list[np.ndarray], n_columns: int) -> np.ndarray:
-        joined = np.concatenate([np.empty((0, n_columns)), *parts])
-        return self.given.in_order(kind, joined) if self.given and kind else joined
+        rows = np.concatenate([np.empty((0, n_columns)), *parts])
+        return self.given.in_order(kind, rows) if self.given and kind else rows
 
     def _by_sample(self, kind: str | None, pick: Callable[[Measured], np.ndarray]) -> np.ndarray:
         parts = [np.stack([*map(pick, own.samples)], axis=1) for own in self.results.values()]
@@ -65,7 +71,15 @@ class Measurements:
     def strengths(self, kind: str | None, pick: Callable[[Measured], Strength]) -> Strength:
         """As (site, sample), with variances that allow for dispersion."""
         variances = self._by_sample(kind, lambda own: pick(own).variance) * self.dispersions
-        return Strength(self._by_sample(kind, lambda own: pick(own).value), variances)
+        values = self._by_sample(kind, lambda own: pick(own).value)
+        if self.pools:
+            variances *= inflation(values, variances, self.pools.members)
+        return Strength(values, variances)
+
+    def shown(self, kind: str) -> Strength:
+        """The strengths of the boundaries or the domains, with a sample's pools joined."""
+        strengths = self.strengths(kind, attrgetter(kind))
+        return Strength(*joined(*strengths, self.pools.members)) if self.pools else strengths
 
     def flags(self, pick: Callable[[Found], np.ndarray]) -> np.ndarray:
         """One for each boundary. A given one that lies outside the view has none set."""
@@ -92,11 +106,12 @@ class Measurements:
         return boundaries, domains.assign(**hierarchy_columns(domains), is_cut=is_cut)
 
     def observations(self, kind: str) -> Observations:
-        """What the tests may use, which is nothing of a sample that is out of register."""
+        """What the tests may use: nothing of a sample that is out of register, or too shallow."""
+        is_usable = self.pools.is_usable if self.pools else self.shifts == 0
 
         def usable(rows: str | None, pick: Callable[[Measured], Strength]) -> Strength:
             value, variance = self.strengths(rows, pick)
-            return Strength(np.where(self.shifts == 0, value, np.nan), variance)
+            return Strength(np.where(is_usable, value, np.nan), variance)
 
         quiet = usable(None, lambda own: own.quiet_edges)
         if kind == "domains":
@@ -130,14 +145,15 @@ class Measurements:
         return self._by_sample("boundaries", lambda own: own.steps) @ levels / levels.sum(axis=0)
 
 
-def site_tables(measured: Measurements, rule: ChangeRule) -> tuple[pd.DataFrame, pd.DataFrame]:
+def site_tables(
+    measured: Measurements, names: pd.Series, rule: ChangeRule
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The boundaries and the domains, with every test that the design allows."""
     design = measured.design
     tables = []
     tested = []
     for kind, frame in zip(_KINDS, measured.frames()):
-        picked = (lambda own: own.boundaries) if kind == "boundaries" else (lambda own: own.domains)
-        columns = _strength_columns(measured.strengths(kind, picked), design.sheet["sample"])
+        columns = _strength_columns(measured.shown(kind), names)
         seen = measured.observations(kind)
         comparison = None
         if "condition" in design.factors:

@@ -78,6 +78,16 @@ class Tuning:
     turn_z: float = 3
     turn_share: float = 1 / 3
 
+    # --- Single cells
+
+    # A type's cells are dealt into this many pools. The errors are judged over all sites, so few
+    # are needed, and more would only be sparser.
+    n_pools: int = 4
+    # A type with under this share of the median one's contacts would coarsen the bins of all.
+    least_type_share: float = 0.1
+    # Samples with fewer read pairs per human genome are likely to be single cells.
+    cell_depth: float = 3e6
+
     # --- Quality control
 
     # With fewer samples there is no typical likeness to fall short of.

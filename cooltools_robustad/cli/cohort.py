@@ -7,12 +7,14 @@ import click
 from . import console, options, saving
 
 _TABLES = ["boundaries.cohort.tsv", "domains.cohort.tsv", "samples.tsv", "similarity.tsv"]
+_OF_CELLS = ["cells.tsv", "own_domains.tsv"]
 
 
 @click.command()
 @click.argument("sources", metavar="SHEET | COOL...", nargs=-1, required=True)
 @options.prefix
 @click.option("--plot", metavar="FIGURE", help="Also draw the samples and the sites' trajectories.")
+@click.option("--cells", metavar="TABLE", help="With a .scool: one row per cell, with its labels.")
 @click.option("--condition", metavar="COLUMN", help="The column to test.  [default: condition]")
 @click.option("--time", metavar="COLUMN", help="The column of a time course.  [default: time]")
 @click.option(
@@ -41,7 +43,8 @@ def cohort(
 
     A SHEET has the columns sample and path, and may have condition, time, subject and batch. Writes
     PREFIX.boundaries.cohort.tsv, PREFIX.domains.cohort.tsv, PREFIX.samples.tsv,
-    PREFIX.similarity.tsv and PREFIX.cohort.json.
+    PREFIX.similarity.tsv and PREFIX.cohort.json; with --cells, also PREFIX.cells.tsv and
+    PREFIX.own_domains.tsv.
     """
     from ..api.cohort import call_cohort
     from ..io.staging import staged
@@ -53,13 +56,14 @@ def cohort(
         from ..plots import style
 
         style.check_format(plot)
-    inputs = [*sources, given["sites"], given["view_df"]]
+    inputs = [*sources, given["sites"], given["view_df"], given["cells"]]
+    endings = _TABLES + _OF_CELLS if given["cells"] else _TABLES
     with (
-        saving.prefixed(prefix, [*_TABLES, "cohort.json"], inputs, force) as paths,
+        saving.prefixed(prefix, [*endings, "cohort.json"], inputs, force, _OF_CELLS) as paths,
         staged(plot, inputs=inputs, force=force) as (figure,),
     ):
         tables = call_cohort(sources if len(sources) > 1 else sources[0], progress=True, **given)
-        for ending, table in zip(_TABLES, tables):
+        for ending, table in zip(endings, tables):
             write_table(table, paths[ending])
         RunRecord.of(tables.boundaries).write(paths["cohort.json"])
         if figure:

@@ -22,6 +22,8 @@ _STARTS = {
     "domains.cohort.tsv": _HEADER + r"strength\tstrength_",
     "samples.tsv": r"sample\t(.*\t)?depth\tdispersion\tmean_strength\t",
     "similarity.tsv": r"sample\t.*\n[^\t]+\t(1\.0|nan)\t",
+    "cells.tsv": r"cell\t(.*\t)?contacts\tstrength\tstrength_se\n",
+    "own_domains.tsv": _HEADER + r"is_cut\t(condition|time)\n",
     "boundaries.bed": rf"{_PLACE}\t(left|right|both)\t\S+\t\.\n",
     "domains.bed": _DOMAIN_ROW,
     "primary.bed": _DOMAIN_ROW,

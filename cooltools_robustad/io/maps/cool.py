@@ -159,6 +159,14 @@ class CoolReader:
             raise _unreadable(self.uri, error) from error
         return fingerprint_of(np.array([n_pixels, self.genome.binsize]), *runs)
 
+    def all_pixels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows, columns and counts of a small map."""
+        with self._open() as group:
+            slicers = [Slicer(group["pixels"][name]) for name in ("bin1_id", "bin2_id", "count")]
+            kinds = np.int32, np.int32, np.float32
+            rows, columns, counts = (s.read(0, s.shape[0], own) for s, own in zip(slicers, kinds))
+        return rows, columns, counts
+
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` that has no weights, and links to this one's pixels."""
         with self._open() as group, h5py.File(path, "w") as file:

@@ -157,7 +157,7 @@ class RegionMap:
         diagonals = [np.empty(0, np.int32)]
         counts = [np.empty(0, np.float32)]
         row = 0
-        for block in self._blocks():
+        for block in self.blocks():
             if coverage is not None:
                 coverage.add(*block, row)
             near = np.empty(len(block.counts), np.int32), np.empty(len(block.counts), np.float32)
@@ -173,7 +173,8 @@ class RegionMap:
         )
         return pixels
 
-    def _blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
+        """The region's rows, as they are stored."""
         _, chrom, low, high = self.region
         try:
             for block in self.reader.blocks(chrom, low, high, self.threads):

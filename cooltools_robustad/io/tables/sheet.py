@@ -30,10 +30,10 @@ class Roles(NamedTuple):
 
     def columns(self, headings: list[str], name: str) -> dict[str, str]:
         """The heading of each factor that a table has."""
-        named = {role: _heading(own) for role, own in self._asdict().items() if own is not None}
-        for role, heading in named.items():
+        named = {role: heading(own) for role, own in self._asdict().items() if own is not None}
+        for role, own in named.items():
             require(
-                heading in headings,
+                own in headings,
                 f"`{role}` is {getattr(self, role)!r}, but {name} has only {some(headings, 12)}.",
             )
         require(len(set(named.values())) == len(named), "One column cannot be two factors.")
@@ -71,7 +71,7 @@ def read_sheet(source: Table, roles: Roles = Roles()) -> pd.DataFrame:  # noqa: 
     if "subject" in sheet and roles.subject is None:
         warn("Samples that share a subject in the sheet are not counted as independent.", Notice)
     if not {"condition", "time"} & set(sheet):
-        _name_testable(cells.drop(columns=[c for c in cells if _heading(c) in sheet]), name)
+        _name_testable(cells.drop(columns=[c for c in cells if heading(c) in sheet]), name)
     return _one_row_per_sample(with_clean_factors(sheet, name, place), place)
 
 
@@ -158,17 +158,18 @@ def _rows(text: str, separator: str) -> dict[int, list[str]]:
     return rows
 
 
-def _heading(column: object) -> str:
+def heading(column: object) -> str:
+    """A column's name, as it is compared."""
     return str(column).lstrip("#").strip().lower()
 
 
 def _n_required(row: list[str]) -> int:
-    return len(set(REQUIRED) & set(map(_heading, row)))
+    return len(set(REQUIRED) & set(map(heading, row)))
 
 
 def _known_columns(cells: pd.DataFrame, roles: Roles, name: str) -> pd.DataFrame:
     """Our columns as trimmed text, without blank rows."""
-    headings = [_heading(column) for column in cells.columns]
+    headings = [heading(column) for column in cells.columns]
     missing = [column for column in REQUIRED if column not in headings]
     require(not missing, f"{name} has no column {some(missing)}; it has {some(cells.columns, 12)}.")
     known = {column: column for column in REQUIRED} | roles.columns(headings, name)
