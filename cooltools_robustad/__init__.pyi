@@ -31,6 +31,7 @@ from .errors import InputError as InputError
 from .errors import RobustadWarning as RobustadWarning
 from .errors import WorkerError as WorkerError
 from .io.panel.store import Panel as Panel
+from .plots.cells import plot_cells as plot_cells
 from .plots.changes import plot_diff as plot_diff
 from .plots.cohort import plot_cohort as plot_cohort
 from .plots.evidence import plot_result as plot_result

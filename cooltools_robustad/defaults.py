@@ -52,5 +52,6 @@ class Simulation:
     stripes = 0.0
     dots = 0.0
     drop = 0.0
+    drop_in_cells = 0.15
     variation = 0.0
     sample = 0

@@ -205,6 +205,14 @@ CALLS = {
     "match_domains": {"a": the("domains"), "b": the("moved")},
     "peak_enrichment": DOMAINS | {"peaks": the("peaks"), "shuffles": 5},
     "pileup_domains": MAP | DOMAINS,
+    "plot_cells": {
+        "boundaries": the("cohort.boundaries"),
+        "samples": the("cohort.samples"),
+        "similarity": the("cohort.similarity"),
+        "cells": pd.DataFrame(
+            {"condition": ["x", "y"], "contacts": 9, "strength": [1, 2], "strength_se": 0.1}
+        ),
+    },
     "plot_changes": DIFF,
     "plot_cohort": {
         "sites": the("cohort.boundaries"),
@@ -373,6 +381,7 @@ OWN = {
     "score_domains": {"gamma": Try(3.0), "preset": Try("paper"), "ties": Try("drop")},
     "simulate": {
         "bias": Try(0.1),
+        "cells": Try(2, refusal("`cells`")),
         "chromsizes": Try("c:2Mb"),
         "condition": Try(5, drop=0.5),
         "depth": Try("50M"),
@@ -394,6 +403,7 @@ SLOW = {
     "call_cohort",
     "diff_tads",
     "draw_genes",
+    "plot_cells",
     "plot_changes",
     "draw_log_ratio",
     "draw_map",

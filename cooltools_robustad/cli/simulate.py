@@ -32,19 +32,49 @@ def _number(name: str, default: float, help: str) -> options.Decorator:
 @_number("--masked", defaults.Simulation.masked, "Share of masked bins.")
 @_number("--stripes", defaults.Simulation.stripes, "Share of domains with edge stripes.")
 @_number("--dots", defaults.Simulation.dots, "Share of domains with a corner dot.")
-@_number(
-    "--drop", defaults.Simulation.drop, "Share of the genome's domains that this sample lacks."
+@click.option(
+    "--drop",
+    type=float,
+    help="Share of the genome's domains that this sample, or each cell type, lacks.  "
+    f"[default: 0, or {defaults.Simulation.drop_in_cells} with --cells]",
 )
 @_number("--variation", defaults.Simulation.variation, "Spread of domain strength between samples.")
 @_number("--seed", defaults.SEED, "Fixes the genome; maps with one seed are related.")
 @_number("--sample", defaults.Simulation.sample, "Fixes this sample's bias and noise.")
 @click.option("--condition", type=int, help="Fixes which domains are dropped.  [default: --sample]")
+@click.option(
+    "--cells", type=int, metavar="N", help="Share the depth among 3 to 100,000 cells of 3 types."
+)
 @options.force
 def simulate(prefix: str, force: bool, **given: Any) -> None:
     """Make a balanced map with planted nested domains.
 
-    Writes PREFIX.cool and PREFIX.truth.bed.
+    Writes PREFIX.cool and PREFIX.truth.bed. With --cells, writes PREFIX.scool, the labels
+    PREFIX.obs.csv, and PREFIX.TYPE.truth.bed for the types A, B and C.
     """
+    if given["cells"] is None:
+        _write_map(prefix, force, given)
+    else:
+        _write_cells(prefix.removesuffix(".scool"), force, given)
+
+
+def _write_cells(prefix: str, force: bool, given: dict[str, Any]) -> None:
+    from ..api.simulate import simulate
+    from ..io.ownership import is_result
+    from ..io.staging import Unnamed, staged
+    from ..io.tables.write import write_bed
+    from ..simulation.tissue import CELL_TYPES
+
+    beds = [f"{prefix}.{name}.truth.bed" for name in CELL_TYPES]
+    with staged(*(Unnamed(bed, is_result) for bed in beds), force=force) as paths:
+        _, truth = simulate(f"{prefix}.scool", force=force, **given)
+        for name, path in zip(CELL_TYPES, paths):
+            write_bed(truth[truth["cell_type"] == name], path, score="fold")
+    console.say_counts("Domains", truth["cell_type"], "type ")
+    console.say_wrote(f"{prefix}.scool", f"{prefix}.obs.csv", *beds)
+
+
+def _write_map(prefix: str, force: bool, given: dict[str, Any]) -> None:
     from ..api.simulate import simulate
     from ..io.ownership import is_result
     from ..io.staging import Unnamed, staged

@@ -29,7 +29,7 @@ _MOST_PAIRS_PER_BIN = 1e8
 _LONGEST_CHROMOSOME = 2**31 - 1  # cooler stores positions in 32 bits
 _GAP_SHARE = 2 / 3  # of the masked bins; the rest are scattered
 _MOST_BIAS_Z = 2.5
-_STAMP = "robustad-simulation"
+STAMP = "robustad-simulation"
 # The random streams of one region.
 _GENOME, _SAMPLE, _CONDITION, _READS = range(4)
 
@@ -37,7 +37,7 @@ _GENOME, _SAMPLE, _CONDITION, _READS = range(4)
 class Simulated(NamedTuple):
     """The result of `simulate`."""
 
-    clr: cooler.Cooler
+    clr: cooler.Cooler | str
     truth: pd.DataFrame
 
 
@@ -91,13 +91,11 @@ class Simulation:
 
     def wrote(self, path: Path) -> bool:
         """Whether the file at `path` is what this simulation writes."""
-        if not h5py.is_hdf5(path):
-            return False
-        try:
-            with h5py.File(path, "r") as file:
-                return file.attrs.get(_STAMP) == self.stamp
-        except OSError:
-            return False
+        return has_stamp(path, self.stamp)
+
+    def bins(self) -> pd.DataFrame:
+        """The table of bins."""
+        return cooler.binnify(pd.Series(self.genome.chromsizes), self.genome.binsize)
 
     @cached_property
     def _planted(self) -> dict[Region, tuple[np.ndarray, np.ndarray]]:
@@ -132,19 +130,20 @@ class Simulation:
     def write(self, path: Path) -> None:
         """Write the cooler, balanced within each chromosome."""
         weights: list[np.ndarray] = []
-        bins = cooler.binnify(pd.Series(self.genome.chromsizes), self.genome.binsize)
         unchecked = {"boundscheck": False, "triucheck": False, "dupcheck": False}
-        cooler.create_cooler(str(path), bins, self._pixels(weights), ordered=True, **unchecked)
+        cooler.create_cooler(
+            str(path), self.bins(), self.pixels(weights), ordered=True, **unchecked
+        )
         with h5py.File(path, "r+") as file:
-            file.attrs[_STAMP] = self.stamp
+            file.attrs[STAMP] = self.stamp
             values = np.concatenate(weights)
             column = file["bins"].create_dataset("weight", data=values, compression="gzip")
             column.attrs.update(
                 cis_only=True, ignore_diags=balancing.IGNORE_DIAGS, divisive_weights=False
             )
 
-    def _pixels(self, weights: list[np.ndarray]) -> Iterator[dict[str, np.ndarray]]:
-        """Chunks of pixels. Each chromosome's weights are added to `weights` as it ends."""
+    def pixels(self, weights: list[np.ndarray] | None = None) -> Iterator[dict[str, np.ndarray]]:
+        """Chunks of pixels. Each chromosome's weights are added to any `weights` as it ends."""
         genome = self.genome
         visibility = np.concatenate([own for _, own in self._planted.values()])
         trans_pixels = (genome.n_bins**2 - sum(r.n_bins**2 for r in self._planted)) / 2
@@ -162,10 +161,23 @@ class Simulation:
             ):
                 yield {"bin1_id": i + origin, "bin2_id": j + origin, "count": count}
                 blocks.append(np.array([i, j - i, count])[:, j < n])
+            if weights is None:
+                continue
             rows, diagonals, counts = np.concatenate(blocks, axis=1)
             cis = Pixels(np.searchsorted(rows, np.arange(n + 1)), diagonals, counts.astype("f4"))
             known = 1 / np.where(own_visibility > 0, own_visibility, np.nan)
             weights.append(balancing.flatten(cis, known))
+
+
+def has_stamp(path: Path, stamp: str) -> bool:
+    """Whether the file at `path` was written by the simulation with that `stamp`."""
+    if not h5py.is_hdf5(path):
+        return False
+    try:
+        with h5py.File(path, "r") as file:
+            return file.attrs.get(STAMP) == stamp
+    except OSError:
+        return False
 
 
 def _parse_chromsizes(given: Mapping[str, Length] | str) -> dict[str, int]:
