@@ -38,7 +38,11 @@ def _stated_defaults() -> dict[str, str]:
 STATED = _stated_defaults()
 _LENGTH = "int or str, optional"
 _ENTRIES = {
-    "clr": ("cooler.Cooler or path", "A contact map: ``.cool``, ``.mcool`` or ``.hic``."),
+    "clr": (
+        "cooler.Cooler, path, or a list of them",
+        "A contact map: ``.cool``, ``.mcool`` or ``.hic``. The maps of a list, or the cells of a "
+        "``.scool``, are summed.",
+    ),
     "view_df": (
         "DataFrame, path, str or list of str, optional",
         "Regions to analyse, each on its own: a BED table, chromosome names, or strings like "

@@ -7,7 +7,8 @@ from ..armatus.method import ArmatusMethod
 from ..armatus.run import Multiscale, call_scales
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
-from ..io.maps.contact_map import MapLike, MapOptions
+from ..io.maps.contact_map import MapOptions
+from ..io.maps.formats import Maps, as_one
 from ..io.maps.view import View
 from ..runs.workers import Workers
 from ..units import Length
@@ -16,7 +17,7 @@ from ..units import Length
 @takes_aliases
 @shared_parameters
 def call_multiscale(
-    clr: MapLike,
+    clr: Maps,
     view_df: View | None = None,
     *,
     preset: str | None = "default",
@@ -95,4 +96,4 @@ def call_multiscale(
         seed=seed,
     )
     workers = Workers(nproc=nproc, executor=executor, progress=progress)
-    return call_scales(clr, view_df, reading, method, workers)
+    return call_scales(as_one(clr), view_df, reading, method, workers)

@@ -7,7 +7,8 @@ from ..calling.tables import Calls
 from ..calling.whole_map import call_map
 from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
-from ..io.maps.contact_map import MapLike, MapOptions
+from ..io.maps.contact_map import MapOptions
+from ..io.maps.formats import Maps, as_one
 from ..io.maps.view import View
 from ..method import Method
 from ..runs.panel_selection import PanelLike, PanelOptions
@@ -19,7 +20,7 @@ from ..units import Length
 @takes_aliases
 @shared_parameters
 def call_tads(
-    clr: MapLike,
+    clr: Maps,
     view_df: View | None = None,
     *,
     resolution: Length | None = None,
@@ -95,4 +96,6 @@ def call_tads(
         workers=Workers(nproc=nproc, executor=executor, progress=progress),
     )
     panel_options = PanelOptions(panel=panel, exclude=exclude, depth_weighted=depth_weighted)
-    return Calls(*call_map(clr, request, panel_options, resamples=resamples, with_domains=True))
+    return Calls(
+        *call_map(as_one(clr), request, panel_options, resamples=resamples, with_domains=True)
+    )

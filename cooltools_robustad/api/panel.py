@@ -53,9 +53,10 @@ def build_panel(
 
     Parameters
     ----------
-    samples : list or dict
-        Contact maps or saved boundaries tables, named after their files; or a mapping from names
-        to those. A table whose record is lost needs `scorer` or `preset`.
+    samples : list, dict, DataFrame or path
+        Contact maps or saved boundaries tables, named after their files; a mapping from names to
+        those, or to lists of maps to sum; or a sample sheet, whose rows of one sample are summed.
+        A table whose record is lost needs `scorer` or `preset`.
     path : path
         The panel to write.
     {shared}

@@ -8,7 +8,8 @@ from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..evidence.frequencies import frequency_table
 from ..evidence.scores import score_table
-from ..io.maps.contact_map import MapLike, MapOptions
+from ..io.maps.contact_map import MapOptions
+from ..io.maps.formats import Maps, as_one
 from ..io.maps.view import View
 from ..io.tables.intervals import Table
 from ..io.tables.reading import Columns
@@ -21,7 +22,7 @@ from ..units import Length
 @takes_aliases
 @shared_parameters
 def score_domains(
-    clr: MapLike,
+    clr: Maps,
     domains: Table,
     view_df: View | None = None,
     *,
@@ -76,14 +77,14 @@ def score_domains(
         workers=Workers(nproc=nproc, executor=executor, progress=progress),
     )
     return score_table(
-        clr, domains, request, columns=columns, expected=expected, insulation=insulation
+        as_one(clr), domains, request, columns=columns, expected=expected, insulation=insulation
     )
 
 
 @takes_aliases
 @shared_parameters
 def contact_frequency(
-    clr: MapLike,
+    clr: Maps,
     domains: Table,
     view_df: View | None = None,
     *,
@@ -127,4 +128,4 @@ def contact_frequency(
         method=Method(ignore_diags=ignore_diags, max_size=max_size),
         workers=Workers(nproc=nproc, executor=executor, progress=progress),
     )
-    return frequency_table(clr, domains, request, columns=columns)
+    return frequency_table(as_one(clr), domains, request, columns=columns)

@@ -9,7 +9,7 @@ from . import console, options, saving
 
 
 @click.command()
-@options.cool_path
+@options.cool_paths
 @options.prefix
 @options.view
 @options.reading
@@ -62,8 +62,10 @@ from . import console, options, saving
     ),
 )
 @options.seed
-def armatus(clr: str, prefix: str, force: bool, **given: Any) -> None:
+def armatus(clr: tuple[str, ...], prefix: str, force: bool, **given: Any) -> None:
     """Call multiscale and consensus domains by Armatus.
+
+    Several maps, or the cells of a .scool, are summed.
 
     Writes PREFIX.consensus.tsv, PREFIX.consensus.bed, PREFIX.ensemble.tsv and PREFIX.armatus.json.
     """

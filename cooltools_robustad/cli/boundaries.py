@@ -9,7 +9,7 @@ from . import options, saving
 
 
 @click.command()
-@options.cool_path
+@options.cool_paths
 @options.output
 @options.view
 @options.reading
@@ -19,10 +19,10 @@ from . import options, saving
 @options.boundary_method
 @options.resamples
 @options.panel
-def boundaries(clr: str, output: str | None, force: bool, **given: Any) -> None:
+def boundaries(clr: tuple[str, ...], output: str | None, force: bool, **given: Any) -> None:
     """Score every bin as a left and a right boundary.
 
-    With -o, the record of the run goes to TSV.json.
+    Several maps, or the cells of a .scool, are summed. With -o, the record of the run goes to TSV.json.
     """
     from ..api.boundaries import call_boundaries
 

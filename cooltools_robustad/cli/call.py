@@ -11,7 +11,7 @@ _BIGWIGS = ["left_score.bw", "right_score.bw"]
 
 
 @click.command()
-@options.cool_path
+@options.cool_paths
 @options.prefix
 @options.bigwig
 @options.view
@@ -23,8 +23,10 @@ _BIGWIGS = ["left_score.bw", "right_score.bw"]
 @options.resamples
 @options.panel
 @options.domain_method
-def call(clr: str, prefix: str, bigwig: bool, force: bool, **given: Any) -> None:
+def call(clr: tuple[str, ...], prefix: str, bigwig: bool, force: bool, **given: Any) -> None:
     """Call boundaries and nested domains.
+
+    Several maps, or the cells of a .scool, are summed.
 
     Writes PREFIX.domains.tsv and .bed, PREFIX.primary.bed (one flat set of TADs),
     PREFIX.boundaries.tsv (every bin) and .bed (the calls), and the record PREFIX.json.

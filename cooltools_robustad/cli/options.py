@@ -56,6 +56,7 @@ def _check_prefix(ctx: click.Context, param: click.Parameter, prefix: str) -> st
 
 
 cool_path = click.argument("clr", metavar="COOL")
+cool_paths = click.argument("clr", metavar="COOL...", nargs=-1, required=True)
 force = click.option(
     "--force",
     is_flag=True,

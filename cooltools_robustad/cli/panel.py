@@ -32,7 +32,7 @@ def panel() -> None:
 @options.comparison
 @options.boundary_method
 def build(sources: tuple[str, ...], output: str, names: tuple[str, ...], **given: Any) -> None:
-    """Make a panel from contact maps or saved boundaries tables."""
+    """Make a panel from contact maps, saved boundaries tables or a sample sheet."""
     from ..api.panel import build_panel
 
     _report(build_panel(_named(sources, names), output, progress=True, **given))

@@ -22,9 +22,7 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 
 
 @click.command()
-@options.cool_path
-@click.argument("prefix")
-@click.argument("region", required=False)
+@click.argument("words", metavar="COOL... PREFIX [REGION]", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FIGURE", required=True, help="A .png, .pdf or .svg file.")
 @click.option("--genes", metavar="FILE", help="Genes to show: BED, GTF or GFF3.")
 @click.option(
@@ -59,9 +57,7 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 @options.reading
 @options.force
 def plot(
-    clr: str,
-    prefix: str,
-    region: str | None,
+    words: tuple[str, ...],
     output: str,
     vi: bool,
     mirror: str | None,
@@ -72,12 +68,14 @@ def plot(
 
     PREFIX is that of 'call', 'armatus', 'diff' or 'cohort', or any file of domains. For changes,
     COOL is any map of the run, and without a REGION the whole genome is summarised.
+    Several maps, or the cells of a .scool, are summed.
     """
     from ..calling.saved_tables import read_beside
     from ..io.staging import staged
     from ..plots.region import plot_region
     from ..plots.style import check_format, save
 
+    clr, prefix, region = _arguments(words)
     check_format(output)
     tables: dict[str, Any] = {}
     for role, ending in _TABLES:
@@ -114,7 +112,24 @@ def plot(
     console.say_wrote(output)
 
 
-def _plot_vi(clr: str, prefix: str, region: str | None, given: dict[str, Any]) -> "Figure":
+def _arguments(words: tuple[str, ...]) -> tuple[tuple[str, ...], str, str | None]:
+    """The maps, the prefix and the region. A prefix may be named like a map."""
+    from ..io.maps.contact_map import is_map
+
+    if len(words) == 1:
+        raise click.UsageError("Missing argument 'PREFIX'.")
+    *maps, last = words
+    endings = [*(ending for _, ending in _TABLES), "domains.diff.tsv", "domains.cohort.tsv"]
+    has_results = any(Path(f"{maps[-1]}.{ending}").exists() for ending in endings)
+    ends_in_prefix = any(Path(f"{last}.{ending}").exists() for ending in endings)
+    if len(maps) == 1 or (is_map(maps[-1]) and (ends_in_prefix or not has_results)):
+        return tuple(maps), last, None
+    return tuple(maps[:-1]), maps[-1], last
+
+
+def _plot_vi(
+    clr: tuple[str, ...], prefix: str, region: str | None, given: dict[str, Any]
+) -> "Figure":
     from ..calling.saved_tables import record_of
     from ..io.maps.contact_map import MapOptions, open_map
     from ..plots.scales import plot_scales
@@ -125,7 +140,7 @@ def _plot_vi(clr: str, prefix: str, region: str | None, given: dict[str, Any]) -
 
 
 def _plot_changes(
-    clr: str,
+    clr: tuple[str, ...],
     mirror: str | None,
     prefix: str,
     command: str,

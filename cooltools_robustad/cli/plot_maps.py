@@ -5,32 +5,41 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import InputError, Notice, require, warn
+from ..io.maps.formats import MapLike, Maps, as_one, uri_of
 from ..io.maps.identity import find_map, sample_of
 from ..record import RunRecord
+from ..runs.recorded_sums import first_uri, whole_sample
 
 
 def mirrored_maps(
-    clr: str, mirror: str | None, prefix: str, command: str
-) -> tuple[list[str], list[str] | None]:
+    clr: Maps, mirror: MapLike | None, prefix: str, command: str
+) -> tuple[list[MapLike], list[str] | None]:
     """The maps above and below the diagonal, and their conditions' names if a cohort has them.
 
     The user's map stands for its own condition, and the earlier condition goes above.
     """
     path = Path(f"{prefix}.{command}.json")
     if mirror and not path.exists():
-        return [clr, mirror], None
+        return [as_one(clr), mirror], None
     require(path.exists(), f"{path} is missing. Name the second map with `mirror`.")
     record = RunRecord.read(path)
+    clr = whole_sample(clr, record)
     groups = _groups(record, Path(f"{prefix}.samples.tsv"))
     order = list(dict.fromkeys(groups.values()))
     own = groups.get(sample_of(clr, record) or "")
     if mirror:
+        mirror = whole_sample(mirror, record)
         other = groups.get(sample_of(mirror, record) or "")
     else:
         if own is None:
-            warn(f"{clr} is not a map of this run. It is drawn as its first condition.", Notice)
+            warn(
+                f"{uri_of(clr)} is not a map of this run. It is drawn as its first condition.",
+                Notice,
+            )
         other = order[-1] if own in (None, order[0]) else order[0]
-        mirror = _first_present(record, [name for name in groups if groups[name] == other], clr)
+        mirror = _first_present(
+            record, [name for name in groups if groups[name] == other], first_uri(clr)
+        )
 
     # A map that the run did not read takes the place that the other leaves.
     unknown = 0.5
@@ -54,7 +63,7 @@ def _groups(record: RunRecord, samples_path: Path) -> dict[str, str]:
     return {name: name for name in record.inputs}
 
 
-def _first_present(record: RunRecord, samples: list[str], beside: str) -> str:
+def _first_present(record: RunRecord, samples: list[str], beside: str) -> MapLike:
     for sample in samples:
         if found := find_map(record, sample, beside):
             return found

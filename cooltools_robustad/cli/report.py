@@ -8,7 +8,7 @@ from . import console, options
 
 
 @click.command()
-@options.cool_path
+@options.cool_paths
 @click.argument("prefix")
 @click.option("-o", "--output", metavar="HTML", required=True, help="The page.")
 @click.option("--genes", metavar="FILE", help="Genes to draw and to search: BED, GTF or GFF.")
@@ -21,10 +21,11 @@ from . import console, options
 @options.run_anywhere
 @options.force
 @options.aliases
-def report(clr: str, prefix: str, output: str, **given: Any) -> None:
+def report(clr: tuple[str, ...], prefix: str, output: str, **given: Any) -> None:
     """Write one offline page to browse the results saved under PREFIX, and to send.
 
     PREFIX is that of 'call', 'diff' or 'cohort'. For the last two, COOL is any of their maps.
+    Several maps, or the cells of a .scool, are summed.
     """
     from ..report.write import write_report
 

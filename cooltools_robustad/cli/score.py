@@ -10,7 +10,7 @@ from . import analysis, options
 
 
 @click.command()
-@options.cool_path
+@options.cool_paths
 @click.argument("domains")
 @analysis.outputs
 @click.option(
@@ -26,8 +26,11 @@ from . import analysis, options
 @options.run_anywhere
 @options.comparison
 @options.length("--max-size", options.with_default("Largest domain to score.", "max_scored"))
-def score(clr: str, domains: str, by_distance: bool, **given: Any) -> None:
-    """Score any caller's domains, one row per input row."""
+def score(clr: tuple[str, ...], domains: str, by_distance: bool, **given: Any) -> None:
+    """Score any caller's domains, one row per input row.
+
+    Several maps, or the cells of a .scool, are summed.
+    """
     from ..api.score import contact_frequency, score_domains
 
     inputs = [clr, domains, given["view_df"], given["expected"], given["insulation"]]

@@ -5,7 +5,7 @@ import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -141,11 +141,22 @@ def file_of(source: Any) -> Path | None:
     return None
 
 
+def files_of(source: Any) -> list[Path]:
+    """The files behind one input, a list of them, or a sum of maps."""
+    # A sum is known by its field, since its class is slow to import.
+    is_sum = is_dataclass(source) and hasattr(source, "parts")
+    parts = source.parts if is_sum else source
+    if isinstance(parts, list | tuple):
+        return list(dict.fromkeys(file for part in parts for file in files_of(part)))
+    file = file_of(source)
+    return [] if file is None else [file]
+
+
 def _data_in(
     path: Path, inputs: Iterable[Any], is_own: Callable[[Path], bool] | None = None
 ) -> str | None:
     """What would be lost with the existing file at `path`, if that matters."""
-    files = [str(file) for file in map(file_of, inputs) if file is not None]
+    files = [str(file) for file in files_of(list(inputs))]
     for file in [*files, *(file.rpartition(":")[0] for file in files)]:  # as in FILE:COLUMN
         # Path.exists would raise for a list of regions that is too long to be a file's name.
         if os.path.exists(file) and path.samefile(file):  # noqa: PTH110

@@ -21,14 +21,15 @@ from ..io.maps.region_map import WeightChoice
 from ..io.maps.view import View
 from ..io.panel.lock import parts_folder
 from ..io.panel.store import Panel, Sample, append_samples, create_panel
-from ..io.staging import check_target, file_of, staged
+from ..io.staging import check_target, files_of, staged
 from ..io.tables.bins import CALLS, SCORES, spread
 from ..method import SCORING, Method, differing
 from ..runs.limits import check_run
 from ..runs.outcomes import report_weights
 from ..runs.plan import Request
-from ..runs.samples import Source, Sources, content_digest, fingerprint, named_samples
+from ..runs.samples import Source, Sources, content_digest, fingerprint
 from ..runs.workers import Task, Workers
+from .sheet import panel_samples
 
 _SAMPLES_AT_ONCE = 16  # enough tasks for a few hundred workers
 _NAME_DIGITS = 32  # of a finished sample's file
@@ -59,8 +60,8 @@ def write_panel(
     given: Sources, path: Path, request: Request, *, adding: bool, force: bool
 ) -> Panel:
     """Score the `given` samples into a new panel at `path`, or add them to the one there."""
-    sources = named_samples(given)
-    check_target(path, [*sources.values(), request.view], force, is_own=is_panel)
+    sources = panel_samples(given)
+    check_target(path, [given, *sources.values(), request.view], force, is_own=is_panel)
     with parts_folder(path) as folder:
         old = Panel(path) if adding else None
         if old is not None:
@@ -200,7 +201,7 @@ def _binsize_of(layouts: Mapping[str, Layout]) -> int | None:
 
 def _part_name(name: str, source: Source, plan: _Plan) -> str:
     """Changes whenever a finished sample would no longer be the right one."""
-    files = [file for file in map(file_of, (source, plan.view)) if file and file.is_file()]
+    files = [file for file in files_of([source, plan.view]) if file.is_file()]
     view = plan.view.to_json() if hasattr(plan.view, "to_json") else plan.view  # type: ignore[union-attr]
     facts = [name, plan.samples[name].source, [file.stat().st_mtime_ns for file in files], view]
     facts += [plan.layout, plan.method, plan.recorded, plan.options]

@@ -10,7 +10,8 @@ from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.maps.bridge import viewframe
-from ..io.maps.contact_map import MapLike, MapOptions, open_map
+from ..io.maps.contact_map import MapOptions, open_map
+from ..io.maps.formats import Maps
 from ..io.tables.bins import CALLS, SCORES, check_bins, read_boundaries
 from ..io.tables.intervals import Table, label, named_tables
 from ..io.tables.reading import read_calls
@@ -27,7 +28,7 @@ from .window import Row, Window, draw_page
 @takes_aliases
 @shared_parameters
 def plot_region(
-    clr: MapLike,
+    clr: Maps,
     region: RegionLike,
     boundaries: Table | None = None,
     domains: Table | None = None,

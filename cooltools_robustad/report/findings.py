@@ -11,6 +11,7 @@ import pandas as pd
 from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import BALANCED
+from ..io.maps.sums import MapSum
 from ..io.maps.weights import RAW
 from ..method import Settings
 from . import charts
@@ -115,7 +116,9 @@ def change_facts(results: Results) -> dict[str, Any] | None:
         if "change" in sites and len(sites):
             effects[kind] = charts.effects(sites)
     facts: dict[str, Any] = {"outcomes": outcomes, "effects": effects}
-    facts["files"] = {name: file_name(uri) for name, uri in results.record.inputs.items()}
+    sums = {own.sample: MapSum(tuple(own.parts)) for own in results.record.maps if own.parts}
+    inputs = results.record.inputs
+    facts["files"] = {name: file_name(sums.get(name, uri)) for name, uri in inputs.items()}
     facts["similarity"] = charts.similarity(results.strengths().corr())
     if results.samples is not None:
         facts["outliers"] = results.samples.query("is_outlier")["sample"].tolist()

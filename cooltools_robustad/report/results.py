@@ -6,15 +6,17 @@ from pathlib import Path
 import pandas as pd
 
 from ..errors import InputError, require
-from ..io.maps.contact_map import ContactMap, MapLike, MapOptions, open_map
-from ..io.maps.formats import uri_of
+from ..io.maps.contact_map import ContactMap, MapOptions, open_map
+from ..io.maps.formats import MapLike, Maps, as_one, uri_of
 from ..io.maps.identity import find_map, recorded_as, sample_of
+from ..io.maps.sums import MapSum, name_of_sum
 from ..io.tables.bins import CALLS, SCORES, SIDES, read_boundaries
 from ..io.tables.intervals import read_table
 from ..method import Method, Settings
 from ..record import RunRecord
+from ..runs.recorded_sums import first_uri, whole_sample
 from ..runs.workers import Workers
-from ..uris import file_in
+from ..uris import file_in, with_file
 
 _INFIXES = {"call": "", "diff": ".diff", "cohort": ".cohort"}
 _PER_SIDE = ("score", "qvalue", "strength", "stability", "support")
@@ -76,9 +78,9 @@ class Results:
         stem = "score_" if "score_a1" in self.boundaries else "strength_"  # as before 0.3.0
         return pd.DataFrame({name: self.boundaries[stem + name] for name in self.record.inputs})
 
-    def open_maps(self, clr: MapLike, workers: Workers) -> dict[str, ContactMap]:
+    def open_maps(self, clr: Maps, workers: Workers) -> dict[str, ContactMap]:
         """The map to show above the diagonal and, of several, the one below; by their labels."""
-        given = uri_of(clr)
+        given = as_one(clr) if self.command == "call" else whole_sample(clr, self.record)
         sources = {file_name(given): given}
         if self.command != "call":
             sources = self._mirrored(given)
@@ -90,12 +92,12 @@ class Results:
             maps[label] = contacts.spelled_as(genome, "the run")
         require(
             recorded_as(given, self.record),
-            f"{given} is not the map that was called: their counts differ. "
+            f"{uri_of(given)} is not the map that was called: their counts differ. "
             f"Give {self.record.input}, or run 'call' on this one.",
         )
         return maps
 
-    def _mirrored(self, given: str) -> dict[str, str]:
+    def _mirrored(self, given: MapLike) -> dict[str, MapLike]:
         """A sample each of the first group and the last. The given map stands for its group."""
         inputs = self.record.inputs
         require(inputs, f"{self.files[2]} names no maps. Run '{self.command}' again.")
@@ -103,7 +105,7 @@ class Results:
         chosen = sample_of(given, self.record)
         require(
             chosen,
-            f"{given} is not among the maps of this {self.command}. Give one of them, such as "
+            f"{uri_of(given)} is not among the maps of this {self.command}. Give one of them, such as "
             f"{next(iter(inputs.values()))}.",
         )
         first = groups[0]
@@ -111,11 +113,11 @@ class Results:
         sources = {}
         for names in filter(None, (first, others)):
             name = chosen if chosen in names else names[0]
-            uri = given if name == chosen else find_map(self.record, name, beside=given)
+            uri = given if name == chosen else find_map(self.record, name, first_uri(given))
             if uri is None:
                 raise InputError(
                     f"Cannot find {inputs[name]}, the map of {name}. Put it, or a link to it, "
-                    f"beside {given}."
+                    f"beside {uri_of(given)}."
                 )
             sources[f"{name}: {file_name(uri)}" if self.command == "diff" else name] = uri
         return sources
@@ -155,6 +157,9 @@ def _calls_in(bins: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(sides).sort_index(kind="stable").reset_index(drop=True)
 
 
-def file_name(uri: str) -> str:
+def file_name(clr: MapLike) -> str:
     """A map's name without its folders, which a reader of the page need not see."""
-    return file_in(uri).name
+    if isinstance(clr, MapSum):
+        uris = map(uri_of, clr.parts)
+        return name_of_sum([with_file(uri, file_in(uri).name) for uri in uris])
+    return file_in(uri_of(clr)).name

@@ -14,7 +14,8 @@ from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import Genome, Region
 from ..io.maps.bridge import expected_curves
-from ..io.maps.contact_map import ContactMap, MapLike
+from ..io.maps.contact_map import ContactMap
+from ..io.maps.formats import Maps
 from ..io.maps.resolution import near_width
 from ..io.staging import staged
 from ..io.tables.intervals import Table, named_tables
@@ -38,7 +39,7 @@ _FIRST_VIEW_BINS = 500
 @takes_aliases
 @shared_parameters
 def write_report(
-    clr: MapLike,
+    clr: Maps,
     prefix: str | os.PathLike,
     output: str | os.PathLike,
     *,
@@ -57,9 +58,9 @@ def write_report(
 
     Parameters
     ----------
-    clr : cooler.Cooler or path
-        The map that was called. For ``diff`` and ``cohort``, any of their maps: the record names
-        the others.
+    clr : cooler.Cooler, path, or a list of them
+        The map that was called, or those that were summed. For ``diff`` and ``cohort``, any of
+        their maps: the record names the others.
     prefix : path
         Where the command ``call``, ``diff`` or ``cohort`` saved its results.
     output : path
@@ -90,6 +91,7 @@ def write_report(
     inputs = [
         clr,
         *results.record.inputs.values(),
+        *(own.parts for own in results.record.maps),
         *results.files,
         genes,
         loops,

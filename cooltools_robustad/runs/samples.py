@@ -13,12 +13,14 @@ import pandas as pd
 
 from ..errors import InputError, reason, require, some
 from ..io.maps.contact_map import MapLike
+from ..io.maps.formats import as_one
+from ..io.maps.sums import MapSum
 from ..io.staging import file_of
 from ..uris import group_in
 
 Source: TypeAlias = MapLike | pd.DataFrame
-Sources: TypeAlias = Source | Sequence[Source] | Mapping[str, Source]
-_ENDINGS = re.compile(r"(\.boundaries|\.boundary)?\.(m?cool|hic|tsv|txt|csv|bed)(\.gz)?$")
+Sources: TypeAlias = Source | Sequence[Source] | Mapping[str, Source | list[MapLike]]
+_ENDINGS = re.compile(r"(\.boundaries|\.boundary)?\.([ms]?cool|hic|tsv|txt|csv|bed)(\.gz)?$")
 _HASHED_BYTES = 2**20
 
 
@@ -30,7 +32,9 @@ def sample_name(file: str | os.PathLike) -> str:
 def named_samples(samples: Sources) -> dict[str, Source]:
     """The samples by name: the keys given, or else their files' names."""
     if isinstance(samples, Mapping):
-        sources = list(samples.values())
+        sources = [
+            as_one(own) if isinstance(own, list | tuple) else own for own in samples.values()
+        ]
         names = [str(name) for name in samples]
     else:
         sources = [samples] if isinstance(samples, Source) else list(samples)
@@ -45,6 +49,9 @@ def named_samples(samples: Sources) -> dict[str, Source]:
 
 def content_digest(source: Source) -> str:
     """Tells samples apart without reading a whole map."""
+    if isinstance(source, MapSum):
+        digests = sorted(map(content_digest, source.parts))
+        return hashlib.sha256("".join(digests).encode()).hexdigest()
     file = file_of(source)
     if file is None:
         return hashlib.sha256(pd.util.hash_pandas_object(source).to_numpy().tobytes()).hexdigest()
