@@ -309,6 +309,7 @@ OWN = {
     "as_map": {"values": Try("oe")},
     "build_panel": {"seed": Try(1, fdr=0.6)},
     "call_cohort": {
+        "cells": Try(pd.DataFrame({"condition": ["x"]}), refusal("scool")),
         "columns": Try(INNER, sites=the("domains")),
         "condition": Try("sample"),
         "reference": Try("nobody", refusal("nobody")),

@@ -11,6 +11,7 @@ import cooltools_robustad as robustad
 pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
 SMALL = {"chromsizes": "chr1:5Mb", "resolution": "20kb"}
 RUNS = ["r0.cool", "r1.cool"]
+BY_TYPE = ["--cells", "cells.obs.csv", "--condition", "cell_type"]
 REGION = "chr1:1Mb-3Mb"
 
 
@@ -26,8 +27,6 @@ def folder(tmp_path_factory):
     (folder / "d.bed").write_text("chr1\t200000\t800000\n")
     rows = [f"{name},r{number}.cool,{name}" for number, name in enumerate("xxyy")]
     (folder / "runs.csv").write_text("\n".join(["sample,path,condition", *rows]))
-    rows = [f"{name},cells.scool::cells/cell_{n},{name}" for n, name in enumerate("xyzxyz")]
-    (folder / "cells.csv").write_text("\n".join(["sample,path,condition", *rows]))
     return folder
 
 
@@ -68,7 +67,7 @@ def test_no_part_is_overwritten(cli):
         (["call", *RUNS], RUNS, "the sum of r0.cool"),
         (["call", "cells.scool"], ["cells.scool"], "cells.scool"),
         (["cohort", "runs.csv"], ["r3.cool"], "the sum of r2.cool"),
-        (["cohort", "cells.csv"], ["cells.scool"], "2 cells of cells.scool"),
+        (["cohort", "cells.scool", *BY_TYPE], ["cells.scool"], "2 cells of cells.scool"),
     ],
 )
 def test_plot_and_report_draw_sums(cli, tmp_path, run, maps, label):

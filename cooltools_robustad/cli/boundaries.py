@@ -22,7 +22,8 @@ from . import options, saving
 def boundaries(clr: tuple[str, ...], output: str | None, force: bool, **given: Any) -> None:
     """Score every bin as a left and a right boundary.
 
-    Several maps, or the cells of a .scool, are summed. With -o, the record of the run goes to TSV.json.
+    Several maps, or the cells of a .scool, are summed.
+    With -o, the record of the run goes to TSV.json.
     """
     from ..api.boundaries import call_boundaries
 

@@ -87,9 +87,9 @@ def plot_diff(
     shown = on_genome(read_tested(domains), sizes, label(domains, "The domains"))
     pairs = loops_on(first, loops)
     reach = window.reach(shown, max_distance)
-    uris = [first.uri, second.uri]
-    names = map_names(uris, record) if labels is None else check_labels(labels)
-    subject = subject_of(sites, names[1] if _are_a_and_b(uris, record) else None)
+    sources = [first.source, second.source]
+    names = map_names(sources, record) if labels is None else check_labels(labels)
+    subject = subject_of(sites, names[1] if _are_a_and_b(sources, record) else None)
 
     def draw_top(ax: Axes) -> None:
         draw_map(
@@ -124,11 +124,11 @@ def plot_diff(
     return draw_page(rows, window, title, n_in_legend=3 if log_ratio else 2)
 
 
-def _are_a_and_b(uris: list[str], record: RunRecord | None) -> bool:
+def _are_a_and_b(sources: list[MapLike], record: RunRecord | None) -> bool:
     """Whether the second map's name can stand for the condition that the changes refer to."""
     if record is None:
         return True
-    above, below = (sample_of(uri, record) or "" for uri in uris)
+    above, below = (sample_of(own, record) or "" for own in sources)
     return record.command == "diff" and not above.startswith("b") and not below.startswith("a")
 
 

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..errors import require
+from ..io.maps.formats import MapLike
 from ..io.maps.identity import sample_of
 from ..record import RunRecord
+from ..runs.recorded_sums import first_uri
 from ..uris import file_in
 
 
-def map_names(uris: Sequence[str], record: RunRecord | None) -> list[str]:
+def map_names(maps: Sequence[MapLike], record: RunRecord | None) -> list[str]:
     """Names that tell two maps apart: a cohort's samples, or the files, or their folders."""
+    uris = [first_uri(own) for own in maps]
     choices = [
         [file_in(uri).stem for uri in uris],
         [file_in(uri).resolve().parent.name for uri in uris],
     ]
     if record is not None and record.command == "cohort":
-        choices.insert(0, [sample_of(uri, record) or file_in(uri).stem for uri in uris])
+        choices.insert(0, [sample_of(own, record) or stem for own, stem in zip(maps, choices[0])])
     return next((names for names in choices if names[0] != names[1]), ["a", "b"])
 
 

@@ -105,8 +105,8 @@ class Results:
         chosen = sample_of(given, self.record)
         require(
             chosen,
-            f"{uri_of(given)} is not among the maps of this {self.command}. Give one of them, such as "
-            f"{next(iter(inputs.values()))}.",
+            f"{uri_of(given)} is not among the maps of this {self.command}. "
+            f"Give one of them, such as {next(iter(inputs.values()))}.",
         )
         first = groups[0]
         others = [name for group in groups[:0:-1] for name in group]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TypeAlias
 
 import h5py
 import numpy as np
 import pandas as pd
 from cooler import create_cooler
 
-PixelTable = pd.DataFrame | Mapping[str, np.ndarray]  # bin1_id, bin2_id, count
+PixelTable: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]  # bin1_id, bin2_id, count
 
 _DEPTH_SIGMA = 0.7  # of the log; the deepest tenth of cells has 6 times the shallowest's contacts
 _CLUMP_CONTACTS = 4.0  # on average
