@@ -47,13 +47,15 @@ def cohort(
     PREFIX.own_domains.tsv.
     """
     from ..api.cohort import call_cohort
+    from ..changes.cells import CellCohort
     from ..io.staging import staged
     from ..io.tables.write import write_table
     from ..record import RunRecord
 
     if plot:
-        from ..plots import cohort as figures
         from ..plots import style
+        from ..plots.cells import plot_cells
+        from ..plots.cohort import plot_cohort
 
         style.check_format(plot)
     inputs = [*sources, given["sites"], given["view_df"], given["cells"]]
@@ -67,7 +69,10 @@ def cohort(
             write_table(table, paths[ending])
         RunRecord.of(tables.boundaries).write(paths["cohort.json"])
         if figure:
-            drawn = figures.plot_cohort(tables.boundaries, tables.samples, tables.similarity)
-            style.save(drawn, figure)
+            shown = tables.boundaries, tables.samples, tables.similarity
+            if isinstance(tables, CellCohort):
+                style.save(plot_cells(*shown, tables.cells), figure)
+            else:
+                style.save(plot_cohort(*shown), figure)
         console.say_summary(tables.boundaries, tables.domains)
     console.say_wrote(plot)
