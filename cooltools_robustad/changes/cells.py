@@ -139,11 +139,11 @@ def _measure_cells(
     """`targets` gives, for each chromosome, the run's bin of each stored one."""
     bins = np.concatenate(targets)
     chroms = np.repeat(np.arange(len(targets)), [len(own) for own in targets])
+    reach = (sites.rule.max_window + 1) * np.bincount(bins).max()  # in stored bins
     found = []
     for reader in readers:
         rows, columns, counts = reader.all_pixels()
-        is_cis = chroms[rows] == chroms[columns]
-        found.append(
-            cell_strength(bins[rows[is_cis]], bins[columns[is_cis]], counts[is_cis], sites)
-        )
+        near = np.flatnonzero(columns - rows <= reach)
+        near = near[chroms[rows[near]] == chroms[columns[near]]]
+        found.append(cell_strength(bins[rows[near]], bins[columns[near]], counts[near], sites))
     return np.array(found)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..evidence.overlaps import ENDS
+from ..io.tables.bins import SIDES
 from .events import boundary_shifts, domain_events
 from .significance import ChangeRule, Comparison, baselines
 from .tuning import TUNING
@@ -112,7 +112,7 @@ def _domain_events(
 
 def _has_end_in(domains: pd.DataFrame, boundaries: pd.DataFrame) -> np.ndarray:
     has_end = np.zeros(len(domains), bool)
-    for side, edge in ENDS.items():
+    for side, edge in zip(SIDES, ("start", "end")):
         ends = pd.MultiIndex.from_frame(boundaries.loc[boundaries["side"] == side, ["chrom", edge]])
         has_end |= pd.MultiIndex.from_frame(domains[["chrom", edge]]).isin(ends)
     return has_end

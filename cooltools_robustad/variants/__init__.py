@@ -1,0 +1,1 @@
+"""What a structural variant does to domains, and rearranged maps."""
