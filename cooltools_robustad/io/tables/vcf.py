@@ -52,7 +52,7 @@ def read_variants(path: str | os.PathLike) -> pd.DataFrame:
     records = read_records(Path(path), as_typed=True)
     if "chrom1" not in records:
         records = records.assign(**_breakends(records, _no_variants()))
-    table = records[~_is_second_mate(records)].rename(columns={"ID": "name"})
+    table = records[~is_second_mate(records)].rename(columns={"ID": "name"})
     table = table[[*FIRST, "name", "sv_type", *BREAKENDS]].reset_index(drop=True)
 
     is_reversed = (table["chrom1"] == table["chrom2"]) & (table["start2"] < table["start1"])
@@ -72,7 +72,11 @@ def read_records(path: Path, as_typed: bool = False) -> pd.DataFrame:
     The columns of `BREAKENDS` follow if any record states a junction; its own end comes first.
     """
     table = read_text(path, _column_names, as_typed, _text_of(path))
-    place = f"{path}, line"
+    return parse_records(table, f"{path}, line")
+
+
+def parse_records(table: pd.DataFrame, place: str) -> pd.DataFrame:
+    """`read_records`, of a table with ``chrom pos REF ALT``. `place` comes before a bad row."""
     for column in ("chrom", "REF"):
         refuse_first(table[column], table[column].fillna("") == "", place, "is missing")
     pos = as_positions(table.pop("pos"), place)
@@ -184,7 +188,7 @@ def _breakends(table: pd.DataFrame, variants: pd.DataFrame) -> dict[str, pd.Seri
     return {name: columns[name] for name in BREAKENDS}
 
 
-def _is_second_mate(records: pd.DataFrame) -> np.ndarray:
+def is_second_mate(records: pd.DataFrame) -> np.ndarray:
     """Which breakends mirror an earlier one, or are named by it as its mate."""
     is_second = np.zeros(len(records), bool)
     awaited: set[object] = set()
