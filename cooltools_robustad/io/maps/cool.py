@@ -1,13 +1,14 @@
 """Pixels and weights from a cooler."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import cooler
 import h5py
 import numpy as np
+from scipy import sparse
 
 from ...core.threads import in_order
 from ...core.weights.balancing import IGNORE_DIAGS
@@ -16,7 +17,7 @@ from ...genome import Genome
 from ...uris import group_in
 from ..hdf5 import Slicer
 from .cool_bins import read_genome
-from .reader import TRUSTED, Block, Column, fingerprint_of
+from .reader import TRUSTED, Block, Column, Span, check_counts, fingerprint_of
 
 BLOCK_PIXELS = 400_000
 _SAMPLED_RUNS = 5
@@ -166,6 +167,30 @@ class CoolReader:
             kinds = np.int32, np.int32, np.float32
             rows, columns, counts = (s.read(0, s.shape[0], own) for s, own in zip(slicers, kinds))
         return rows, columns, counts
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        firsts = [
+            int(self._first_rows[self.genome.order[chrom]]) + low for chrom, low, _ in columns
+        ]
+        found: list[list[tuple]] = [[] for _ in columns]
+        row = 0
+        for block in self.blocks(*rows, 1):
+            check_counts(block, self.uri)
+            for own, first, (_, low, high) in zip(found, firsts, columns):
+                kept = np.flatnonzero(
+                    (block.columns >= first) & (block.columns < first + high - low)
+                )
+                of_rows = row + np.searchsorted(block.starts, kept, "right") - 1
+                is_upper = block.columns[kept] >= block.origin + of_rows
+                kept = kept[is_upper]
+                own.append((block.counts[kept], of_rows[is_upper], block.columns[kept] - first))
+            row += len(block.starts) - 1
+        matrices = []
+        for own, (_, low, high) in zip(found, columns):
+            counts, *places = map(np.concatenate, zip(*own))
+            matrices.append(sparse.coo_matrix((counts, places), (row, high - low)))
+        return matrices
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` that has no weights, and links to this one's pixels."""

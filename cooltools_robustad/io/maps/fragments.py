@@ -6,7 +6,7 @@ whole and independent, as they would not if they were divided. Contacts within a
 measured, so the pixels between its pieces are missing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +14,12 @@ from typing import NamedTuple
 import cooler
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ...core.jit import kernel, u
+from ...errors import InputError
 from .cool import CoolReader
-from .reader import Block, Column, check_counts
+from .reader import Block, Column, Span, check_counts
 
 _SIZES = (100, 200, 250, 500, 1000, 2000, 2500, 4000, 5000, 10_000, 20_000, 25_000, 40_000, 50_000)
 _SLIVER = 0.005  # of a bin: a fragment that overhangs by no more, as FAN-C's do by 1 bp, is not cut
@@ -131,6 +133,10 @@ class FragmentReader:
             kept = slice(starts[0], starts[-1])
             yield Block(starts - starts[0], columns[kept], counts[kept], low)
             row += n_rows
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        raise InputError(f"{self.uri} has uneven bins. Bin its pairs at one size to rearrange it.")
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with a bin for each piece, and the pixels within chromosomes."""

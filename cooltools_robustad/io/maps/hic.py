@@ -1,6 +1,6 @@
 """Pixels and weights from a Juicer .hic file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ...errors import InputError, import_extra, reason
 from ...genome import Genome
-from .reader import Block, Column, fingerprint_of
+from .reader import Block, Column, Span, fingerprint_of
 
 # A query decodes whole tiles, so few large ones are much faster. The file's size bounds its pixels.
 _STRIP_BYTES = 40e6
@@ -115,6 +115,19 @@ class HicReader:
                 rows.data.astype("f4"),
                 low - first,
             )
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        file = self._open()
+        order = self.genome.order
+        matrices = []
+        for span in columns:
+            if (order[span[0]], span[1]) < (order[rows[0]], rows[1]):
+                matrices.append(sparse.coo_matrix((rows[2] - rows[1], span[2] - span[1])))
+            else:
+                pixels = self._fetch(file, rows, span)
+                matrices.append(sparse.triu(pixels) if span == rows else pixels.tocoo())
+        return matrices
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` that has no weights, and a copy of the pixels."""

@@ -1,17 +1,21 @@
 """What a contact map's format must provide. To add one, write a `Reader` and list it in formats."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import cooler
 import numpy as np
+from scipy import sparse
 
 from ...errors import require
 from ...genome import Genome
 
 TRUSTED = "robustad-trusted"  # the attribute of weights that the user vouched for
+
+
+Span: TypeAlias = tuple[str, int, int]  # stored rows of a chromosome, from the first to the stop
 
 
 class Block(NamedTuple):
@@ -57,6 +61,9 @@ class Reader(Protocol):
 
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Stored rows `low` to `high` of a chromosome, in order."""
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with the stored bins and pixels, and no weights."""

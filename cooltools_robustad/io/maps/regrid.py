@@ -1,15 +1,16 @@
 """Reading a map on other bins than it stores: coarser ones, or those that it was cut from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import cooler
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ...core.jit import kernel, u
-from .reader import Block, Column, Reader, check_counts
+from .reader import Block, Column, Reader, Span, check_counts
 
 _PIXELS_AT_ONCE = 10_000_000
 
@@ -83,6 +84,23 @@ class RegriddedReader:
             starts = np.cumsum(sizes)
             yield Block(starts, columns[: starts[-1]], counts[: starts[-1]], 0)
             row += n_rows
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        stored = []
+        targets = []
+        for chrom, low, high in (rows, *columns):
+            own = self._targets(chrom)
+            first, stop = np.searchsorted(own, [low, high]).tolist()
+            stored.append((chrom, first, stop))
+            targets.append(own[first:stop] - low)
+        found = self._source.rectangles(stored[0], stored[1:])
+        return [
+            sparse.coo_matrix(
+                (own.data, (targets[0][own.row], bins[own.col])), (rows[2] - rows[1], high - low)
+            )
+            for own, bins, (_, low, high) in zip(found, targets[1:], columns)
+        ]
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with a copy of the pixels on our bins."""

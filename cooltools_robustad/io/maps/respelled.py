@@ -1,14 +1,15 @@
 """A map under another pipeline's names and lengths of its chromosomes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import cooler
 import numpy as np
+from scipy import sparse
 
 from ...genome import Genome, Layout
-from .reader import Block, Column, Reader
+from .reader import Block, Column, Reader, Span
 from .regrid import RegriddedReader
 
 
@@ -56,6 +57,11 @@ class RespelledReader:
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Stored rows `low` to `high` of a chromosome, in order."""
         return self._source.blocks(self._own_names[chrom], low, high, threads)
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        own = [(self._own_names[chrom], low, high) for chrom, low, high in (rows, *columns)]
+        return self._source.rectangles(own[0], own[1:])
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with the stored bins and pixels."""

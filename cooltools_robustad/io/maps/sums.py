@@ -17,7 +17,7 @@ from scipy import sparse
 from ...errors import InputError, some
 from ...genome import Genome
 from ...uris import file_in, group_in
-from .reader import Block, Column, Reader, check_counts, fingerprint_of
+from .reader import Block, Column, Reader, Span, check_counts, fingerprint_of
 
 _PIXELS_AT_ONCE = 4_000_000  # wait before they are added
 _FINGERPRINTED = 8  # of the deepest parts; the others are known by their read pairs
@@ -112,6 +112,13 @@ class SumReader:
                     n_waiting = 0
         if waiting:
             yield waiting
+
+    def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
+        """The pixels of the upper triangle between `rows` and each of `columns`."""
+        totals = [sparse.csr_matrix((rows[2] - rows[1], high - low)) for _, low, high in columns]
+        for part in self.parts:
+            totals = [total + own for total, own in zip(totals, part.rectangles(rows, columns))]
+        return [total.tocoo() for total in totals]
 
     def stand_in(self, path: Path) -> cooler.Cooler:
         """A cooler at `path` with the summed pixels within each chromosome."""
