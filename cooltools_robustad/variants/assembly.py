@@ -1,7 +1,7 @@
 """One contig's map, from the pixels of the reference. It runs in a worker."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +12,10 @@ from ..core.weights.balancing import IGNORE_DIAGS, fit_to_decay
 from ..io.maps.reader import Reader
 from ..io.maps.region_map import RegionMap
 from .segments import Contig
-from .shares import Share, decay_at, junction_share
+from .shares import Share, decay_at, junction_share, lacking_counts
 
 _FAR_APART = 10**9  # bins between two chromosomes
 _LEAST_COVERAGE = 0.1  # of the median bin's; a bin with less is masked
-import os
 
 
 class Assembled(NamedTuple):
@@ -33,7 +32,6 @@ def assemble(
     """Read the contig's first `width` diagonals, and make up for alleles that lack a junction."""
     matrix = _read(part.reader, contig, width)
     starts = contig.starts
-    segment_of = np.repeat(np.arange(len(contig.segments)), np.diff(starts))
     chroms = sorted({own.chrom for own in contig.segments})
     places = np.concatenate(
         [own.bins + _FAR_APART * chroms.index(own.chrom) for own in contig.segments]
@@ -53,31 +51,26 @@ def assemble(
         if number and own.is_joined
     }
 
-    # The share of the alleles that join each two segments. Where none does, nothing is changed.
-    joining = np.ones((len(contig.segments),) * 2)
-    for number in range(1, len(contig.segments)):
-        share = shares.get(number, Share(np.nan, False))
-        between = joining[:number, number:]
-        between[:] = np.minimum(between, share.value if share.is_supported else np.nan)
-    carried = np.nan_to_num(joining, nan=1)[segment_of[matrix.row], segment_of[matrix.col]]
-    near = decay_at(decay, matrix.col - matrix.row)
-    in_reference = decay_at(decay, abs(places[matrix.col] - places[matrix.row]))
-    present = np.minimum(carried + (1 - carried) * in_reference / near, 1)
-    if os.environ.get("MODE") == "thin":
-        rng = part.region.rng(seed)
-        matrix.data = rng.binomial(
-            np.rint(matrix.data).astype(int), np.nanmin(joining) / present
-        ).astype(np.float32)
-    else:
-        matrix.data = (matrix.data / present).astype(np.float32)
-    matrix.eliminate_zeros()
-
-    breaks = [starts[n] for n in range(1, len(contig.segments)) if np.isnan(joining[n - 1, n])]
+    is_supported = [n in shares and shares[n].is_supported for n in range(len(contig.segments))]
+    rng = part.region.rng(seed)
     rows = matrix.tocsr()
+    for first, last in combinations(range(len(contig.segments)), 2):
+        between = range(first + 1, last + 1)
+        if (
+            all(is_supported[n] for n in between)
+            and (share := min(shares[n].value for n in between)) < 1
+        ):
+            i, j = (np.arange(starts[own], starts[own + 1]) for own in (first, last))
+            counts = matrix.tocsr()[i[0] : i[-1] + 1, j[0] : j[-1] + 1].toarray()
+            added = rng.poisson(lacking_counts(counts, share, i, j, weights, places, decay))
+            own, other = np.nonzero(added)
+            rows = rows + sparse.csr_matrix((added[own, other], (i[own], j[other])), rows.shape)
+
+    breaks = [starts[n] for n in range(1, len(contig.segments)) if not is_supported[n]]
     runs = pairwise([0, *breaks, starts[-1]])
     is_masked = np.isnan(weights)
     weights = np.concatenate([_weights(rows[a:b, a:b], is_masked[a:b], width) for a, b in runs])
-    return Assembled(matrix, weights, shares)
+    return Assembled(rows.tocoo(), weights, shares)
 
 
 def _read(reader: Reader, contig: Contig, width: int) -> sparse.coo_matrix:

@@ -7,9 +7,12 @@ on the same diagonals, after taking off what the reference's own distance would 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from ..core.band import Band
 from .tuning import TUNING
+
+_TINY = 1e-9
 
 
 class Share(NamedTuple):
@@ -55,3 +58,30 @@ def junction_share(
     value = float(np.clip((seen - background) / (whole - background), 0, 1))
     is_in_excess = seen >= max(TUNING.least_excess * background, background + TUNING.least_reads)
     return Share(value, bool(is_in_excess and value >= TUNING.least_share))
+
+
+def lacking_counts(
+    counts: np.ndarray,
+    share: float,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    weights: np.ndarray,
+    reference_bins: np.ndarray,
+    decay: np.ndarray,
+) -> np.ndarray:
+    """The mean counts that the other alleles would add across a junction, if they had it too.
+
+    Scaling the few counts up would leave a sparse block, whose zeros read as a boundary. So each
+    pixel gets what its neighbourhood shows, in observed over expected.
+    """
+    distances = columns - rows[:, None]
+    near = decay_at(decay, distances)
+    in_reference = decay_at(decay, abs(reference_bins[columns] - reference_bins[rows, None]))
+    present = np.minimum(share + (1 - share) * in_reference / near, 1)
+    visibility = np.nan_to_num(1 / weights)
+    expected = near * np.outer(visibility[rows], visibility[columns]) * (distances < len(decay))
+    seen, foretold = (
+        ndimage.uniform_filter(own, TUNING.neighbourhood, mode="constant")
+        for own in (np.nan_to_num(counts).astype(float), expected * present)
+    )
+    return (seen / np.maximum(foretold, _TINY) * expected * (1 - present)).clip(0)

@@ -20,6 +20,8 @@ class Tuning:
     least_share: float = 0.08
     least_reads: float = 8
     least_excess: float = 2
+    # The side of the square whose counts fill a pixel. Smaller ones recovered fewer domains.
+    neighbourhood: int = 9
     # A shorter segment holds no pair of bins that the share could use.
     least_segment: int = 4
 
