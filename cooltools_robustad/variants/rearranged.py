@@ -140,12 +140,16 @@ def _write(path: Path, contigs: Sequence[Contig], assembled: Sequence[Assembled]
 
 
 def _view(contigs: Sequence[Contig], assembled: Sequence[Assembled], binsize: int) -> pd.DataFrame:
-    """Each contig, cut where its segments are not joined or the map gives no support."""
+    """Each contig, cut where its segments are not joined or the map gives no support.
+
+    A contig with no supported junction is only the reference again, and is left out if others have.
+    """
     rows = []
+    has_any = any(share.is_supported for own in assembled for share in own.shares.values())
     for contig, own in zip(contigs, assembled):
         joined = {number for number, share in own.shares.items() if share.is_supported}
         cuts = [at * binsize for number, at in enumerate(contig.starts) if number not in joined]
-        for start, end in pairwise(cuts):
+        for start, end in pairwise(cuts) if joined or not has_any else ():
             name = contig.name if len(cuts) == 2 else f"{contig.name}:{start}-{end}"
             rows.append((contig.name, start, end, name))
     return pd.DataFrame(rows, columns=["chrom", "start", "end", "name"])
