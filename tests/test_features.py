@@ -49,7 +49,7 @@ def test_structural_variants_span_boundaries(save, extent):
     assert values(found, ["sv_type", "boundaries_spanned", "boundaries_crossed"]) == [
         ["DEL", 2, None],
         ["INV", 1, None],
-        ["BND", 2, 2],
+        ["DEL", 2, 2],
         ["BND", None, None],
         ["", 0, None],
     ]

@@ -168,6 +168,13 @@ class Try:
 
 MAP = {"clr": the("map")}
 PAIR = {"a": the("map"), "b": the("other_map")}
+
+
+def deletions(_):
+    starts = np.arange(5_000, 3_000_000, 50_000)
+    return pd.DataFrame({"chrom": "chr1", "start": starts, "end": starts + 400_000, "type": "DEL"})
+
+
 DOMAINS = {"domains": the("domains")}
 REGION = {"region": "chr1:0-5Mb"}
 DIFF = {"boundaries": the("diff.boundaries"), "domains": the("diff.domains")}
@@ -300,6 +307,8 @@ OWN = {
         "seed": Try(1, fdr=0.6),
     },
     "annotate_features": {
+        "genes": Try(the("peaks"), features=deletions),
+        "all_levels": Try(True, features=deletions),
         "changed": Try(True, domains=the("diff.domains")),
         "flank": Try(
             "5Mb", domains=the("diff.domains"), boundaries=the("diff.boundaries"), changed=True

@@ -9,6 +9,7 @@ from ..annotation.domains import (
     domain_ends,
     find_domains,
     listed_boundaries,
+    primary_rows,
     with_positions,
 )
 from ..annotation.features import features_to_annotate
@@ -19,10 +20,14 @@ from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..errors import require, some, warn
 from ..io.tables.coordinates import anchors_of
+from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table, label
 from ..io.tables.reading import Columns, read_calls, read_domains, read_features
+from ..io.tables.vcf import BREAKENDS
 from ..record import RunRecord
 from ..units import Length, parse_length
+from ..variants.consequences import consequence_columns
+from ..variants.reading import junctions_of, may_be_structural, respelled
 
 
 @takes_aliases
@@ -32,6 +37,8 @@ def annotate_features(
     features: Table,
     *,
     boundaries: Table | None = None,
+    genes: Table | None = None,
+    all_levels: bool = False,
     changed: bool = False,
     flank: Length = defaults.Evidence.describe_flank,
     tolerance: Length | None = None,
@@ -54,6 +61,10 @@ def annotate_features(
     boundaries : DataFrame or path, optional
         Any boundary list, in place of the domains' ends. The ends have their strengths from the
         boundaries table under the domains' prefix, or else from their strongest domain.
+    genes : DataFrame or path, optional
+        GTF, GFF3, genePred or BED, to list the genes that structural variants expose.
+    all_levels : bool
+        Judge structural variants by all domains, and not only by the primary set.
     changed : bool
         Keep only the features inside a domain that `diff_tads` or `call_cohort` found changed,
         or near such a boundary.
@@ -81,6 +92,11 @@ def annotate_features(
           and its ``boundary_change``, ``boundary_effect`` and so on.
 
         All are missing for a pair on two chromosomes, and on a chromosome with no boundary.
+
+        Structural variants (VCF, BEDPE with strands, or BED with types) also get ``sv_type``,
+        ``domain1`` and ``domain2`` at their breakends, ``consequence`` (``within_domain``,
+        ``fusion``, ``neo_domain`` or ``shuffled``), the strongest ``affected_boundary`` and its
+        ``affected_strength``; and with `genes`, ``genes_exposed``.
     """
     source = find_domains(domains, prefer_tested=changed)
     name = label(source, "the domains")
@@ -113,11 +129,42 @@ def annotate_features(
     if lacking := [chrom for chrom in placed["chrom"].unique() if chrom not in covered]:
         warn(f"Nothing in {name} lies on {some(lacking)}, so the features there get no values.")
     added = annotation_columns(placed, table, ends, tolerance_bp, tested, flank_bp)
+    variants = _structural_variants(rows, chroms, label(features, "The features"))
+    if variants is not None:
+        judged = table if all_levels else table.iloc[primary_rows(table)]
+        if boundaries is None:
+            ends = domain_ends(judged, listed, tolerance_bp)
+        gene_table = None if genes is None else read_genes(genes, known=chroms or None)
+        rows, added = _with_types(rows, added, variants["sv_type"])
+        added = added.join(consequence_columns(variants, judged, ends, gene_table))
+    elif len(rows) and (genes is not None or all_levels):
+        warn("The features have no structural variants, so `genes` and `all_levels` do nothing.")
     annotated = side_by_side(rows, added)
     if not changed:
         return annotated
     is_kept = added.filter(["changed_domain", "changed_boundary"]).notna().any(axis=1)
     return annotated[is_kept].reset_index(drop=True)
+
+
+def _structural_variants(rows: pd.DataFrame, chroms: list[str], name: str) -> pd.DataFrame | None:
+    """The junction of each row, if any row is a structural variant."""
+    if not may_be_structural(rows):
+        return None
+    variants = junctions_of(rows)
+    if (variants["sv_type"] == "").all():
+        return None
+    return respelled(variants, chroms, name)
+
+
+def _with_types(
+    rows: pd.DataFrame, added: pd.DataFrame, types: pd.Series
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both tables, with ``sv_type`` in one. That of a VCF is ours, so it may be replaced."""
+    if "sv_type" not in rows:
+        return rows, added.assign(sv_type=types)
+    if set(BREAKENDS) <= set(rows) or rows["sv_type"].tolist() == types.tolist():
+        return rows.assign(sv_type=types), added
+    return rows, added.assign(sv_type=types)
 
 
 def _same_boundary(tolerance: Length | None, source: Table, table: pd.DataFrame) -> int:

@@ -15,6 +15,12 @@ from . import console, options
 @click.option(
     "--boundaries", metavar="FILE", help="Any boundary list.  [default: the domains' ends]"
 )
+@click.option("--genes", metavar="FILE", help="List those that structural variants expose.")
+@click.option(
+    "--all-levels",
+    is_flag=True,
+    help="Judge structural variants by all domains, not only the primary set.",
+)
 @click.option(
     "--changed",
     is_flag=True,
@@ -46,7 +52,7 @@ def annotate(domains: str, features: str, output: str | None, force: bool, **giv
     from ..io.tables.write import write_table
 
     source = find_domains(domains, prefer_tested=given["changed"])
-    inputs = [source, features, given["boundaries"], boundaries_beside(source)]
+    inputs = [source, features, given["boundaries"], given["genes"], boundaries_beside(source)]
     with staged(output, inputs=inputs, force=force) as (path,):
         table = annotate_features(source, features, **given)
         # As numbers, whole values beside missing ones would be written with a decimal point.

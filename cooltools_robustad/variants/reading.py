@@ -71,6 +71,12 @@ def read_structural(source: Table, *, columns: Columns = None, known: Known = No
     return respelled(variants, known, name)
 
 
+def may_be_structural(rows: pd.DataFrame) -> bool:
+    """Whether a table of features has types of variants, or pairs with strands."""
+    rows = _with_alleles_read(rows)
+    return {"strand1", "strand2"} <= set(rows) or bool((_stated_types(rows) != "").any())
+
+
 def junctions_of(rows: pd.DataFrame) -> pd.DataFrame:
     """The columns of `read_structural` but ``name``, for each row of any table of features."""
     rows = _with_alleles_read(rows)
