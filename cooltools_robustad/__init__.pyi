@@ -19,6 +19,7 @@ from .api.panel import build_panel as build_panel
 from .api.panel import import_panel as import_panel
 from .api.pileup import pileup_domains as pileup_domains
 from .api.read import read_table as read_table
+from .api.rearrange import call_rearranged as call_rearranged
 from .api.refine import refine_boundaries as refine_boundaries
 from .api.score import contact_frequency as contact_frequency
 from .api.score import score_domains as score_domains
@@ -38,6 +39,7 @@ from .plots.evidence import plot_result as plot_result
 from .plots.genes import draw_genes as draw_genes
 from .plots.outlines import draw_domains as draw_domains
 from .plots.outlines import draw_loops as draw_loops
+from .plots.rearranged import plot_rearranged as plot_rearranged
 from .plots.region import plot_region as plot_region
 from .plots.scales import draw_scales as draw_scales
 from .plots.scales import plot_scales as plot_scales

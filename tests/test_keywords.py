@@ -130,6 +130,18 @@ class Inputs:
         self.cli("call", self.map, "-o", self.folder / "run")
         return self.folder / "run"
 
+    @property
+    def events(self):
+        """Each is a stretch of the map as it is, so that the map supports its junction."""
+        rows = [("chr1", 0, 2_400_000, "+", "v"), ("chr1", 2_400_000, 5_000_000, "+", "v")]
+        rows += [("chr2", 1_400_000, 3_000_000, "-", "w"), ("chr2", 0, 1_400_000, "-", "w")]
+        return pd.DataFrame(rows, columns=[*PLACE, "strand", "name"])
+
+    @cached_property
+    def rearranged(self):
+        path = self.folder / "rearranged.cool"
+        return robustad.call_rearranged(self.map, self.events, path, as_segments=True)
+
     @cached_property
     def ensemble(self):
         return robustad.call_multiscale(self.map)[1]
@@ -187,6 +199,8 @@ CALLS = {
     "call_cohort": {"samples": the("sheet")},
     "call_domains": MAP | {"boundaries": the("boundaries")},
     "call_multiscale": MAP,
+    "call_rearranged": MAP
+    | {"variants": the("events"), "path": the("new_file"), "as_segments": True},
     "call_tads": MAP,
     "cluster_domains": DOMAINS | {"peaks": the("factors")},
     "compare_domains": {"a": the("domains"), "b": the("moved")},
@@ -227,6 +241,7 @@ CALLS = {
         "similarity": the("cohort.similarity"),
     },
     "plot_diff": REGION | PAIR | DIFF,
+    "plot_rearranged": {"clr": the("rearranged.clr"), "segments": the("rearranged.segments")},
     "plot_region": REGION | MAP,
     "plot_result": {"table": the("scored_and_supported")},
     "plot_scales": {"ensemble": the("ensemble")},
@@ -343,6 +358,7 @@ OWN = {
         "top_k": Try(2),
         "transform": Try("log"),
     },
+    "call_rearranged": {"as_segments": Try(False, refusal("")), "seed": Try(1, fdr=0.6)},
     "cluster_domains": {"motifs": Try(the("peaks")), "n_clusters": Try(1)},
     "compare_domains": {
         "b": Try(the("few_domains")),
@@ -376,7 +392,13 @@ OWN = {
         "size": Try(21),
     },
     "plot_diff": {"log_ratio": Try(True)},
+    "plot_rearranged": {
+        "domains": Try(the("rearranged.domains")),
+        "primary": Try(True, domains=the("rearranged.domains")),
+        "variant": Try("w"),
+    },
     "plot_region": {
+        "segments": Try(lambda own: own.rearranged.segments.assign(chrom="chr1")[:2]),
         "compare": Try(the("moved")),
         "domains": Try(the("domains")),
         "ensemble": Try(the("ensemble")),
@@ -418,6 +440,7 @@ SLOW = {
     "draw_log_ratio",
     "draw_map",
     "plot_diff",
+    "plot_rearranged",
     "plot_region",
     "write_report",
 }

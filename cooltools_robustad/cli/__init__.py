@@ -13,7 +13,7 @@ _TASKS = {
     "Call domains": ("call", "boundaries", "domains", "armatus"),
     "Use a reference panel": ("panel", "refine"),
     "Find what changed": ("diff", "cohort", "match"),
-    "Relate them to genes and variants": ("annotate", "describe"),
+    "Relate them to genes and variants": ("annotate", "describe", "rearrange"),
     "Check any caller's domains": ("score", "compare", "enrich", "cluster", "pileup"),
     "Look and share": ("plot", "report", "export"),
     "Try it without data": ("demo", "simulate"),

@@ -66,8 +66,8 @@ def plot(
 ) -> None:
     """Draw a REGION, like chr1:2Mb-5Mb, with the results saved under PREFIX.
 
-    PREFIX is that of 'call', 'armatus', 'diff' or 'cohort', or any file of domains. For changes,
-    COOL is any map of the run, and without a REGION the whole genome is summarised.
+    PREFIX is that of 'call', 'armatus', 'rearrange', 'diff' or 'cohort', or any file of domains.
+    For changes, COOL is any map of the run, and without a REGION the whole genome is summarised.
     Several maps, or the cells of a .scool, are summed.
     """
     from ..calling.saved_tables import read_beside
@@ -107,6 +107,8 @@ def plot(
                 del given[name]
             if "boundaries" in tables and tables.get("domains", "").endswith(".domains.tsv"):
                 tables["boundaries"] = read_beside(Path(tables["boundaries"]), tables["domains"])
+            if Path(f"{prefix}.segments.tsv").exists():
+                given["segments"] = f"{prefix}.segments.tsv"
             figure = plot_region(clr, str(region), **given, **(tables or {"domains": prefix}))
         save(figure, path)
     console.say_wrote(output)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+_CALLS = ["boundaries.tsv", "boundaries.bed", "domains.tsv", "domains.bed", "primary.bed", "json"]
+BIGWIGS = ["left_score.bw", "right_score.bw"]
 _WRITERS_OF_ONE_TABLE = ("boundaries", "domains", "refine")
 
 
@@ -40,6 +42,33 @@ def save_table(
     console.say_summary(table)
     console.say_wrote(output, record)
     return table
+
+
+def call_endings(bigwig: bool) -> list[str]:
+    """The endings of the files that hold a map's calls."""
+    return [*_CALLS, *BIGWIGS] if bigwig else _CALLS
+
+
+def write_calls(
+    boundaries: "pd.DataFrame", domains: "pd.DataFrame", paths: dict[str, Path]
+) -> None:
+    """Write a map's calls to the `paths` of its `call_endings`."""
+    from ..calling.tables import physical_boundaries
+    from ..io.tables.viewers import write_bigwig
+    from ..io.tables.write import write_bed, write_table
+    from ..record import RunRecord
+
+    edges = physical_boundaries(boundaries)
+    record = RunRecord.of(boundaries).naming(edges)
+    write_bed(edges, paths["boundaries.bed"])
+    write_bed(domains[domains["is_primary"]], paths["primary.bed"])
+    write_table(boundaries, paths["boundaries.tsv"])
+    write_table(domains, paths["domains.tsv"])
+    write_bed(domains, paths["domains.bed"])
+    record.write(paths["json"])
+    for ending in BIGWIGS:
+        if ending in paths:
+            write_bigwig(boundaries, ending.removesuffix(".bw"), record.chromsizes, paths[ending])
 
 
 def _is_record_of_prefix(path: Path) -> bool:

@@ -10,6 +10,7 @@ _HEAD_BYTES = 65_536
 _PLACE = r"[^\t\n]+\t\d+\t\d+"
 _DOMAIN_ROW = rf"{_PLACE}\t[^\t\n]+:\d+-\d+\t\S+\t\.\n"
 _HEADER = r"chrom\tstart\tend\t(.*\t)?"
+CARRIED = 'description="Carried onto rearranged contigs"'
 # How each file under a prefix starts.
 _STARTS = {
     "boundaries.tsv": _HEADER + r"left_score\tright_score\t",
@@ -29,6 +30,11 @@ _STARTS = {
     "primary.bed": _DOMAIN_ROW,
     "consensus.bed": _DOMAIN_ROW,
     "truth.bed": _DOMAIN_ROW,
+    "segments.tsv": _HEADER + r"ref_chrom\tref_start\tref_end\t",
+    "junctions.tsv": _HEADER + r"name\tshare\tdomain\t",
+    "genes.bed": f"track {CARRIED}",
+    "peaks.bed": f"track {CARRIED}",
+    "bedgraph": f"track {CARRIED}",
 }
 _EXPORTED = (
     r"#chr1\tx1\tx2\tchr2\ty1\ty2\tname\tscore\tstrand1\tstrand2\tcolor\tlevel"

@@ -19,6 +19,7 @@ from ..units import Length
 from .outlines import draw_domains, draw_loops, primary_rows
 from .rows import Tables, domains_on, loops_on, track_rows
 from .scales import best_solutions, draw_scales
+from .segments import SEGMENT_INCHES, mark_junctions, paint_segments, read_segments
 from .style import SIDE_COLOURS
 from .tracks import draw_scores
 from .triangle import draw_map
@@ -35,6 +36,7 @@ def plot_region(
     *,
     primary: bool = False,
     ensemble: Table | None = None,
+    segments: Table | None = None,
     insulation: Table | None = None,
     genes: Table | None = None,
     signal: Tables = (),
@@ -63,6 +65,8 @@ def plot_region(
         the fainter it is.
     ensemble : DataFrame or path, optional
         From `call_multiscale`: its domains are drawn against gamma.
+    segments : DataFrame or path, optional
+        From `call_rearranged`: the pieces of the reference that make the contig.
     expected : DataFrame or path, optional
         From ``cooltools.expected_cis``, on the view of the calls. It implies
         `observed_over_expected`.
@@ -92,6 +96,7 @@ def plot_region(
     if primary and shown is not None:
         shown = primary_rows(shown, label(domains, "the table of domains"))
     pairs = loops_on(contacts, loops)
+    pieces = None if segments is None else read_segments(segments)
     reach = window.reach(shown, max_distance)
 
     def draw_top(ax: Axes) -> None:
@@ -117,8 +122,12 @@ def plot_region(
             draw_domains(others, window, ax=ax, color="black", linestyle="--", name=name)
         if pairs is not None:
             draw_loops(pairs, window, ax=ax)
+        if pieces is not None:
+            mark_junctions(pieces, window, reach, ax)
 
     rows = [Row(window.inches(reach), draw_top)]
+    if pieces is not None and len(window.select(pieces)):
+        rows.append(Row(SEGMENT_INCHES, partial(paint_segments, pieces, window), gap=0.02))
     if boundaries is not None:
         scores = read_boundaries(boundaries, [*CALLS, *SCORES])
         check_bins(scores, contacts.genome, label(boundaries, "The boundaries table"), contacts.uri)

@@ -33,9 +33,20 @@ class Track:
 
     def stored_name(self, chrom: str) -> str | None:
         """What the track calls a chromosome, if it has it."""
-        if chrom in self.chroms:
-            return chrom
-        return next((name for name in self.chroms if key_of(name) == key_of(chrom)), None)
+        return name_among(chrom, self.chroms)
+
+    def rows(self, chrom: str, start: int, end: int) -> pd.DataFrame:
+        """``chrom start end value`` of the intervals that overlap a stretch."""
+        if self._rows is not None:
+            rows = self._rows[chrom]
+            return rows[(rows["end"] > start) & (rows["start"] < end)]
+        end = min(end, self.chroms[chrom])
+        with open_bigwig(self.name) as file:
+            records = list(file.records(chrom, start, end)) if start < end else []
+        rows = pd.DataFrame(records, columns=["start", "end", "value"])
+        rows = rows.astype({"start": np.int64, "end": np.int64, "value": float})
+        rows.insert(0, "chrom", chrom)
+        return rows[np.isfinite(rows["value"])]
 
     def integral(self, chrom: str, edges: np.ndarray) -> np.ndarray:
         """The sum of the signal up to each of `edges`, from any fixed place."""
@@ -54,6 +65,13 @@ class Track:
                 records[["start", "end"]] = records[["start", "end"]].clip(start, stop)
                 sums += integral_of(records[np.isfinite(records["value"])], edges)
         return sums
+
+
+def name_among(chrom: str, names: Collection[str]) -> str | None:
+    """Which of `names` is that of a chromosome, if any."""
+    if chrom in names:
+        return chrom
+    return next((name for name in names if key_of(name) == key_of(chrom)), None)
 
 
 def warn_if_absent(name: str, has: Iterable[str], drawn: Collection[str]) -> None:

@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import groupby, product
+from itertools import chain, groupby, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,7 +32,9 @@ class _Words(NamedTuple):
     codes: np.ndarray
 
 
-def write_table(frame: pd.DataFrame, path: Path | None, header: bool = True) -> None:
+def write_table(
+    frame: pd.DataFrame, path: Path | None, header: bool = True, first_line: str = ""
+) -> None:
     """Write a TSV as cooltools does; to standard output if `path` is None."""
     with ExitStack() as stack:
         file: Any = sys.stdout.buffer
@@ -40,7 +42,8 @@ def write_table(frame: pd.DataFrame, path: Path | None, header: bool = True) -> 
             file = stack.enter_context(path.open("wb"))
             if path.suffix == ".gz":
                 file = stack.enter_context(gzip.GzipFile("", "wb", 3, file))
-        for text in _pieces(frame, header):
+        opening = [f"{first_line}\n".encode()] if first_line else []
+        for text in chain(opening, _pieces(frame, header)):
             while text:  # unbuffered output may take only a part
                 text = text[file.write(text) :]
         file.flush()
