@@ -12,6 +12,7 @@ from functools import cached_property
 from operator import attrgetter
 from types import SimpleNamespace
 
+import h5py
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -136,6 +137,14 @@ class Inputs:
         rows = [("chr1", 0, 2_400_000, "+", "v"), ("chr1", 2_400_000, 5_000_000, "+", "v")]
         rows += [("chr2", 1_400_000, 3_000_000, "-", "w"), ("chr2", 0, 1_400_000, "-", "w")]
         return pd.DataFrame(rows, columns=[*PLACE, "strand", "name"])
+
+    @cached_property
+    def masked_map(self):
+        """Its weights mask bins that have contacts."""
+        path = shutil.copy(self.map, self.folder / "masked.cool")
+        with h5py.File(path, "r+") as file:
+            file["bins/weight"][100:105] = np.nan
+        return path
 
     @cached_property
     def rearranged(self):
@@ -358,7 +367,13 @@ OWN = {
         "top_k": Try(2),
         "transform": Try("log"),
     },
-    "call_rearranged": {"as_segments": Try(False, refusal("")), "seed": Try(1, fdr=0.6)},
+    "call_rearranged": {
+        "balance": Try(True, clr=the("masked_map")),
+        "clr_weight_name": Try(None, clr=the("masked_map")),
+        "as_segments": Try(False, refusal("")),
+        "columns": Try("chrom,nowhere,end", refusal("nowhere")),
+        "seed": Try(1, fdr=0.6),
+    },
     "cluster_domains": {"motifs": Try(the("peaks")), "n_clusters": Try(1)},
     "compare_domains": {
         "b": Try(the("few_domains")),

@@ -40,6 +40,7 @@ _TRACK_ENDING = re.compile(r"\.(bw|bigwig|bedgraph|bg|bdg|tsv)(\.b?gz)?(?=:|$)",
     metavar="FIGURE",
     help="Draw every variant in a .pdf, or the first in a .png or .svg file.",
 )
+@options.columns
 @options.bigwig
 @options.reading
 @options.run_anywhere

@@ -10,7 +10,7 @@ from .window import MB, TRACK_WIDTH, Window
 SEGMENT_INCHES = 0.36
 _COLUMNS = ("ref_chrom", "ref_start", "ref_end", "strand")
 _COLOURS = ("#BFD7EA", "#F6D2A9")  # in turn
-_HALF_HEIGHT = 0.3
+_HALF_HEIGHT = 0.4
 # In inches
 _TIP = 0.08
 _LETTER = 0.055
@@ -18,7 +18,7 @@ _LETTER = 0.055
 
 def read_segments(source: Table) -> pd.DataFrame:
     """The segments that `call_rearranged` gives."""
-    table = read_table(source, "The segments")
+    table = read_table(source, "The segments", columns="chrom,start,end")
     missing = [column for column in _COLUMNS if column not in table]
     require(
         not missing,
@@ -51,11 +51,11 @@ def paint_segments(segments: pd.DataFrame, window: Window, *, ax: Axes) -> None:
 
 
 def mark_junctions(segments: pd.DataFrame, window: Window, reach: int, ax: Axes) -> None:
-    """Draw on a rotated map the two edges of the contacts that cross each junction."""
+    """Draw on a rotated map the two edges of the contacts that cross from a segment to the next."""
     top = ax.get_ylim()[1]
     for junction in window.select(segments)["start"].iloc[1:]:
         x = [junction - reach / 2, junction, junction + reach / 2]
-        ax.plot(x, [top, 0, top], ":", c="0.15", lw=0.7, label="junction", scalex=False)
+        ax.plot(x, [top, 0, top], ":", c="0.15", lw=0.7, label="edge of a segment", scalex=False)
 
 
 def _wording(chrom: str, ends: list[int], inches: float) -> str:
