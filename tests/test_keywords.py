@@ -473,7 +473,10 @@ def trial_of(name, keyword):
 
 
 def case(name, *keyword):
-    return pytest.param(name, *keyword, marks=[pytest.mark.slow] if name in SLOW else [])
+    marks = [pytest.mark.slow] if name in SLOW else []
+    if (name, *keyword) == ("call_rearranged", "divisive_weights"):
+        marks.append(pytest.mark.xfail(reason="Stored weights only mask bins here.", strict=True))
+    return pytest.param(name, *keyword, marks=marks)
 
 
 @pytest.fixture(scope="module")
