@@ -29,8 +29,6 @@ def call_rearranged(
     force: bool = False,
     resolution: Length | None = None,
     clr_weight_name: str | None = "auto",
-    balance: bool = False,
-    divisive_weights: bool | None = None,
     preset: str | None = None,
     gamma: float | None = None,
     ties: str | None = None,
@@ -81,8 +79,6 @@ def call_rearranged(
         reading=MapOptions(
             resolution=resolution,
             clr_weight_name=clr_weight_name,
-            balance=balance,
-            divisive_weights=divisive_weights,
         ),
         method=Method(
             preset=preset,

@@ -134,7 +134,7 @@ scheduler = click.option(
     help="Run on this Dask cluster; needs the 'dask' extra.",
 )
 run_anywhere = group(run, scheduler)
-reading = group(
+masking = group(
     aliases,
     length(
         "--resolution",
@@ -146,6 +146,9 @@ reading = group(
         default="auto",
         help="Weight column; '' for raw counts.  [default: the record's, or weight]",
     ),
+)
+reading = group(
+    masking,
     click.option(
         "--balance",
         is_flag=True,

@@ -42,7 +42,7 @@ _TRACK_ENDING = re.compile(r"\.(bw|bigwig|bedgraph|bg|bdg|tsv)(\.b?gz)?(?=:|$)",
 )
 @options.columns
 @options.bigwig
-@options.reading
+@options.masking
 @options.run_anywhere
 @options.force
 @options.comparison
