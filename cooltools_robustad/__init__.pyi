@@ -37,6 +37,7 @@ from .plots.changes import plot_diff as plot_diff
 from .plots.cohort import plot_cohort as plot_cohort
 from .plots.evidence import plot_result as plot_result
 from .plots.genes import draw_genes as draw_genes
+from .plots.heatmap import plot_boundary_heatmap as plot_boundary_heatmap
 from .plots.outlines import draw_domains as draw_domains
 from .plots.outlines import draw_loops as draw_loops
 from .plots.rearranged import plot_rearranged as plot_rearranged
@@ -45,6 +46,7 @@ from .plots.scales import draw_scales as draw_scales
 from .plots.scales import plot_scales as plot_scales
 from .plots.sites import draw_boundary_changes as draw_boundary_changes
 from .plots.sites import draw_domain_changes as draw_domain_changes
+from .plots.stack import plot_conditions as plot_conditions
 from .plots.summary import plot_changes as plot_changes
 from .plots.tracks import draw_insulation as draw_insulation
 from .plots.tracks import draw_peaks as draw_peaks

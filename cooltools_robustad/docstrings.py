@@ -131,6 +131,10 @@ _ENTRIES = {
     "ax": ("matplotlib.axes.Axes, optional", "Where to draw, in bp; by default, the current axes."),
     "primary": ("bool", "Outline only the domains that have ``is_primary``."),
     "insulation": ("DataFrame or path, optional", "From ``cooltools.insulation``."),
+    "highlight": (
+        "str, tuple or list",
+        "Regions, or names of `genes`, to mark through every track.",
+    ),
     "genes": ("DataFrame or path, optional", "Genes to show: BED, GTF or GFF3."),
     "signal": ("table, list or dict", "A bigWig or bedGraph, or several; a dict names them."),
     "peaks": ("table, list or dict", "Intervals, or several sets of them, to mark by strand."),

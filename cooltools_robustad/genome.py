@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from .errors import InputError, require, some
 from .units import format_length, parse_length
 
 RegionLike = str | tuple[str, int, int]
+_THREE_WORDS = re.compile(r"\s*(\S+)\s+(\d[\w.,]*)\s+(\d[\w.,]*)\s*")
+_BARE_START = re.compile(r"\s*([\d.,]+)\s*-\s*([\d.,]+\s*([kmg]b?p?))\s*", re.IGNORECASE)
 
 
 class Region(NamedTuple):
@@ -91,7 +94,7 @@ class Genome:
 
         if not isinstance(region, str):
             interval = region
-        elif region in self.chromsizes or ":" not in region:
+        elif region in self.chromsizes or not is_interval(region):
             interval = bioframe.parse_region((region, 0, None))
         else:
             interval = parse_interval(region)
@@ -106,7 +109,8 @@ class Genome:
             end = size
         require(
             0 <= start < end <= size,
-            f"A region must lie within {chrom}:0-{size}, and end after it starts.",
+            f"The map covers {chrom}:0-{size}. A region must lie within that, and end after it "
+            "starts.",
         )
         return chrom, int(start), int(end)
 
@@ -129,8 +133,25 @@ class Genome:
         return pd.DataFrame(columns, copy=False)
 
 
+def is_interval(text: str) -> bool:
+    """Whether `text` gives positions, and not only a name."""
+    return ":" in text or _THREE_WORDS.fullmatch(text) is not None
+
+
+def _with_shared_unit(span: str) -> str:
+    """Give the start of ``120-125Mb`` the end's unit, if it is then still before the end."""
+    match = _BARE_START.fullmatch(span)
+    if match is None:
+        return span
+    start, end, unit = match.groups()
+    with suppress(InputError):  # with the unit, the start is no position
+        if parse_length(start + unit) < parse_length(end):
+            return f"{start}{unit}-{end}"
+    return span
+
+
 def parse_interval(text: str) -> tuple[str, int, int]:
-    """Parse ``chrom:start-end`` with bioframe. The end is None if it is left open.
+    """Parse ``chrom:start-end`` or ``chrom start end``. The end is None if it is left open.
 
     Positions are spelled out first, because bioframe reads 4.1Mb as 4,099,999, and the name is
     kept from it, because a name may hold a colon.
@@ -138,6 +159,9 @@ def parse_interval(text: str) -> tuple[str, int, int]:
     import bioframe
 
     chrom, _, span = text.rpartition(":")
+    if words := _THREE_WORDS.fullmatch(text):
+        chrom, span = words[1], f"{words[2]}-{words[3]}"
+    span = _with_shared_unit(span)
     span = re.sub(r"[^-]+", lambda match: str(parse_length(match[0], "A position")), span)
     try:
         _, start, end = bioframe.parse_region_string(f"chrom:{span}")

@@ -235,6 +235,8 @@ CALLS = {
     "match_domains": {"a": the("domains"), "b": the("moved")},
     "peak_enrichment": DOMAINS | {"peaks": the("peaks"), "shuffles": 5},
     "pileup_domains": MAP | DOMAINS,
+    "plot_boundary_heatmap": {"sites": the("domains"), "signal": the("signal")},
+    "plot_conditions": REGION | DIFF | {"maps": lambda own: {"x": own.map, "y": own.other_map}},
     "plot_cells": {
         "boundaries": the("cohort.boundaries"),
         "samples": the("cohort.samples"),
@@ -284,6 +286,7 @@ SHARED = {
     "gamma": Try(3.0, scorer="ranksum"),
     "genes": Try(the("peaks")),
     "ignore_diags": Try(4),
+    "highlight": Try("chr1:1-2Mb"),
     "insulation": Try(the("insulation")),
     "labels": Try(("wild", "mutant")),
     "loops": Try(the("loops")),
@@ -368,7 +371,6 @@ OWN = {
         "transform": Try("log"),
     },
     "call_rearranged": {
-        "balance": Try(True, clr=the("masked_map")),
         "clr_weight_name": Try(None, clr=the("masked_map")),
         "as_segments": Try(False, refusal("")),
         "columns": Try("chrom,nowhere,end", refusal("nowhere")),
@@ -406,6 +408,8 @@ OWN = {
         "flank": Try("200kb"),
         "size": Try(21),
     },
+    "plot_boundary_heatmap": {"by": Try("kind"), "flank": Try("100kb")},
+    "plot_conditions": {"log_ratio": Try(True)},
     "plot_diff": {"log_ratio": Try(True)},
     "plot_rearranged": {
         "domains": Try(the("rearranged.domains")),
@@ -454,6 +458,7 @@ SLOW = {
     "plot_changes",
     "draw_log_ratio",
     "draw_map",
+    "plot_conditions",
     "plot_diff",
     "plot_rearranged",
     "plot_region",
@@ -474,8 +479,6 @@ def trial_of(name, keyword):
 
 def case(name, *keyword):
     marks = [pytest.mark.slow] if name in SLOW else []
-    if (name, *keyword) == ("call_rearranged", "divisive_weights"):
-        marks.append(pytest.mark.xfail(reason="Stored weights only mask bins here.", strict=True))
     return pytest.param(name, *keyword, marks=marks)
 
 

@@ -131,7 +131,8 @@ def test_either_map_draws_a_above_b(drawn, pair, run, names):
         np.testing.assert_array_equal(above, a)
         assert not np.allclose(below, a, equal_nan=True)
         assert [text.get_text() for text in top.texts] == names
-        assert f"weaker in {names[1]}" in [text.get_text() for text in top.get_legend().texts]
+        entry = f"weaker in {names[1]} against {names[0]}"
+        assert entry in [text.get_text() for text in top.get_legend().texts]
 
 
 def test_a_moved_map_is_named(cli, drawn, pair, tmp_path):
@@ -190,3 +191,49 @@ def test_plot_refusals(cli, clr, prefix, tmp_path, region, name, message):
 def test_a_title_is_plain_text(cli, clr, prefix, tmp_path):
     cli("plot", clr.filename, prefix, "chr2", "-o", tmp_path / "x.svg", "--title", r"$\nosuch$ <1>")
     assert r"$\nosuch$ &lt;1&gt;" in (tmp_path / "x.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("words", "limits"),
+    [
+        (["chr1:2-5Mb"], (2e6, 5e6)),
+        (["chr1:500-2Mb"], (500, 2e6)),
+        (["chr1", "2,000,000", "5000000"], (2e6, 5e6)),
+    ],
+)
+def test_ways_to_write_a_region(drawn, clr, prefix, words, limits):
+    assert drawn(clr.filename, prefix, *words).axes[0].get_xlim() == limits
+
+
+def test_a_gene_is_a_region_and_is_marked_through_every_track(clr):
+    genes = pd.DataFrame({"chrom": "chr1", "start": [3_000_000, 10**9], "name": ["Abc", "Far"]})
+    genes.insert(2, "end", genes.start + 50_000)
+    figure = robustad.plot_region(clr, "abc", genes=genes, highlight=("chr1", 2_500_000, 2_600_000))
+    for ax in figure.axes:
+        assert ax.get_xlim() == (2e6, 4.05e6)
+        assert len(ax.patches) == 2
+    with pytest.raises(ValueError, match="It covers chr1:0-"):
+        robustad.plot_region(clr, "Far", genes=genes)
+
+
+def test_conditions_are_summed_and_stacked_on_one_scale(cli, drawn, pair):
+    rows = ["x\twt.cool\tp", "y\tko.cool\tq", "z\tz.cool\tr", "w\tw.cool\tp"]
+    for seed, name in enumerate("zw", 2):
+        robustad.simulate(pair / f"{name}.cool", "chr1:6Mb,chr2:4Mb", resolution="20kb", seed=seed)
+    (pair / "m.tsv").write_text("\n".join(["sample\tpath\tcondition", *rows, ""]))
+    cli("cohort", pair / "m.tsv", "-o", pair / "m")
+    axes = drawn(pair / "ko.cool", pair / "m", REGION, "--max-distance", "1Mb").axes[:3]
+    assert [ax.texts[-1].get_text() for ax in axes] == ["p", "q", "r"]
+    assert len({ax.images[0].get_clim() for ax in axes}) == 1
+    summed = robustad.plot_region([pair / "wt.cool", pair / "w.cool"], REGION, max_distance="1Mb")
+    np.testing.assert_allclose(pixels(axes[0].images[0]), pixels(summed.axes[0].images[0]))
+
+
+def test_heatmap_rows_hold_the_signal_around_each_boundary():
+    sites = pd.DataFrame({"chrom": "c", "start": [10**6, 3 * 10**6], "kind": ["x", "y"]})
+    sites.insert(2, "end", sites.start + 10**6)
+    signal = pd.DataFrame({"chrom": ["c"], "start": 995_000, "end": 1_005_000, "value": 3.0})
+    figure = robustad.plot_boundary_heatmap(sites, signal, by="kind", flank="205kb")
+    x, y = (pixels(ax.images[0]) for ax in figure.axes[1:3])
+    np.testing.assert_allclose(x[0], 3 * (np.arange(41) == 20))
+    assert not y.any()

@@ -4,7 +4,7 @@ import cooler
 import numpy as np
 
 from ..errors import one_of, require
-from ..genome import RegionLike, parse_interval
+from ..genome import RegionLike, is_interval, parse_interval
 from ..io.maps.dense import KINDS, as_contacts, temporary_cooler
 from ..units import Length, format_length, parse_length
 
@@ -40,7 +40,7 @@ def as_map(
     length = len(contacts) * bp
     if not isinstance(region, str):
         chrom, start, end = region
-    elif ":" in region:
+    elif is_interval(region):
         chrom, start, end = parse_interval(region)
     else:
         chrom, start, end = region, 0, length

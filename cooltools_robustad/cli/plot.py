@@ -1,5 +1,6 @@
 """``robustad plot``."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ _TABLES = [
     ("domains", "consensus.tsv"),
     ("ensemble", "ensemble.tsv"),
 ]
+_POSITION = re.compile(r"\d[\d.,]*([kmg]?b?p?)", re.IGNORECASE)
+_TRACKS = ("genes", "signal", "peaks", "loops", "insulation", "highlight")
 _ONLY_FOR_CALLS = ("primary", "compare", "expected")
 _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 
@@ -30,6 +33,12 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 )
 @click.option("--peaks", metavar="[NAME=]BED", multiple=True, help="Peaks; may be repeated.")
 @click.option("--loops", metavar="BEDPE", help="Loops to circle on the map.")
+@click.option(
+    "--highlight",
+    metavar="GENE_OR_REGION",
+    multiple=True,
+    help="Mark it through every track; may be repeated.",
+)
 @click.option("--insulation", metavar="TSV", help="A 'cooltools insulation' table to show.")
 @click.option("--compare", metavar="BED", help="A second set of domains to outline.")
 @click.option("--primary", is_flag=True, help="Outline only the primary domains.")
@@ -52,6 +61,9 @@ _ONLY_FOR_CHANGES = ("labels", "log_ratio")
 @click.option(
     "--vi", is_flag=True, help="Draw the variation of information between Armatus' gammas instead."
 )
+@click.option("--heatmap", is_flag=True, help="Draw --signal around each boundary instead.")
+@click.option("--by", metavar="COLUMN", help="For --heatmap: a column that groups the boundaries.")
+@options.length("--flank", "For --heatmap: how far to show on each side.  [default: 200kb]")
 @options.length("--max-distance", "Farthest contacts shown.  [default: enough for the domains]")
 @click.option("--title", help="Title.  [default: the region]")
 @options.reading
@@ -60,6 +72,7 @@ def plot(
     words: tuple[str, ...],
     output: str,
     vi: bool,
+    heatmap: bool,
     mirror: str | None,
     force: bool,
     **given: Any,
@@ -67,7 +80,8 @@ def plot(
     """Draw a REGION, like chr1:2Mb-5Mb, with the results saved under PREFIX.
 
     PREFIX is that of 'call', 'armatus', 'rearrange', 'diff' or 'cohort', or any file of domains.
-    For changes, COOL is any map of the run, and without a REGION the whole genome is summarised.
+    For changes, COOL is any map of the run, each condition's replicates are summed, and without a
+    REGION the whole genome is summarised. With --genes, REGION may be a gene's name.
     Several maps, or the cells of a .scool, are summed.
     """
     from ..calling.saved_tables import read_beside
@@ -75,7 +89,9 @@ def plot(
     from ..plots.region import plot_region
     from ..plots.style import check_format, save
 
-    clr, prefix, region = _arguments(words)
+    clr, prefix, region = _arguments(_with_one_region(words))
+    layout = {name: value for name in ("by", "flank") if (value := given.pop(name)) is not None}
+    require(heatmap or not layout, "`by` and `flank` need `heatmap`.")
     check_format(output)
     tables: dict[str, Any] = {}
     for role, ending in _TABLES:
@@ -94,7 +110,13 @@ def plot(
         inputs += given[name].values()
 
     with staged(output, inputs=inputs, force=force) as (path,):
-        if vi:
+        if heatmap:
+            sites = tables.get("boundaries") or tables.get("domains", prefix)
+            if tested:
+                sites = f"{prefix}.boundaries.{tested[0]}.tsv"
+            require(not (region or vi or mirror), "A heatmap takes no REGION, `vi` or `mirror`.")
+            figure = _plot_heatmap([sites, tables.get("domains", sites)], layout, given)
+        elif vi:
             figure = _plot_vi(clr, prefix, region, given)
         elif asks_for_changes or (tested and not (tables and region)):
             require(
@@ -112,6 +134,27 @@ def plot(
             figure = plot_region(clr, str(region), **given, **(tables or {"domains": prefix}))
         save(figure, path)
     console.say_wrote(output)
+
+
+def _with_one_region(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Join a region that came as three words, like chr1 2000000 5000000."""
+    has_positions = all(_POSITION.fullmatch(word) for word in words[-2:])
+    if len(words) >= 5 and has_positions:
+        return (*words[:-3], " ".join(words[-3:]))
+    return words
+
+
+def _plot_heatmap(tables: list[str], layout: dict[str, Any], given: dict[str, Any]) -> "Figure":
+    """Of the first of `tables` that has the column to group by."""
+    from ..io.tables.intervals import read_table
+    from ..plots.heatmap import plot_boundary_heatmap
+
+    for name in (*_TRACKS, *_ONLY_FOR_CALLS, *_ONLY_FOR_CHANGES):
+        require(name == "signal" or not given[name], f"A heatmap takes no `{name}`.")
+    sites = tables[0]
+    if "by" in layout:
+        sites = next((own for own in tables if layout["by"] in read_table(own, own)), sites)
+    return plot_boundary_heatmap(sites, given["signal"], title=given["title"], **layout)
 
 
 def _arguments(words: tuple[str, ...]) -> tuple[tuple[str, ...], str, str | None]:
@@ -150,17 +193,26 @@ def _plot_changes(
     given: dict[str, Any],
 ) -> "Figure":
     from ..plots.changes import plot_diff
+    from ..plots.stack import plot_conditions
     from ..plots.summary import plot_changes
-    from .plot_maps import mirrored_maps
+    from .plot_maps import mirrored_maps, summed_conditions
 
     for name in _ONLY_FOR_CALLS:
         require(not given.pop(name), f"A plot of changes takes no `{name}`.")
     boundaries = f"{prefix}.boundaries.{command}.tsv"
     domains = f"{prefix}.domains.{command}.tsv"
     if region is None:
-        for name in ("genes", "signal", "peaks", "loops", "insulation", "log_ratio"):
+        for name in (*_TRACKS, "log_ratio"):
             require(not given[name], f"`{name}` needs a REGION, like chr1:2Mb-5Mb.")
         return plot_changes(boundaries, domains, labels=given["labels"], title=given["title"])
-    (a, b), conditions = mirrored_maps(clr, mirror, prefix, command)
+    sums = None if mirror else summed_conditions(clr, prefix, command)
+    if sums and len(sums) > 2 and not given["labels"]:
+        del given["labels"]
+        return plot_conditions(sums, region, boundaries, domains, **given)
+    if sums and len(sums) == 2:
+        a, b = sums.values()
+        conditions = list(sums) if command == "cohort" else None
+    else:
+        (a, b), conditions = mirrored_maps(clr, mirror, prefix, command)
     given["labels"] = given["labels"] or conditions
     return plot_diff(a, b, region, boundaries, domains, **given)

@@ -1,14 +1,43 @@
-"""The two maps of a mirrored plot, from the record of 'diff' or 'cohort'."""
+"""The maps of a plot of changes, from the record of 'diff' or 'cohort'."""
 
 from pathlib import Path
 
 import pandas as pd
 
-from ..errors import InputError, Notice, require, warn
+from ..errors import InputError, Notice, require, some, warn
 from ..io.maps.formats import MapLike, Maps, as_one, uri_of
 from ..io.maps.identity import find_map, sample_of
 from ..record import RunRecord
 from ..runs.recorded_sums import first_uri, whole_sample
+
+
+def summed_conditions(clr: Maps, prefix: str, command: str) -> dict[str, MapLike] | None:
+    """Each condition's or time's summed replicates, the reference first.
+
+    None if there is no such design, if `clr` is not of the run, or if a condition has no map left.
+    """
+    path = Path(f"{prefix}.{command}.json")
+    if not path.exists():
+        return None
+    record = RunRecord.read(path)
+    groups = _groups(record, Path(f"{prefix}.samples.tsv"))
+    clr = whole_sample(clr, record)
+    own = sample_of(clr, record)
+    has_design = any(name != group for name, group in groups.items())
+    if own is None or not has_design or len(set(groups.values())) < 2:
+        return None
+    found = {
+        name: clr if name == own else find_map(record, name, first_uri(clr)) for name in groups
+    }
+    sums = {}
+    for group in dict.fromkeys(groups.values()):
+        maps = [one for name, one in found.items() if groups[name] == group and one is not None]
+        if not maps:
+            return None
+        sums[group] = as_one(maps)
+    if missing := [name for name, one in found.items() if one is None]:
+        warn(f"The maps of {some(missing)} have moved, and are left out of the sums.")
+    return sums
 
 
 def mirrored_maps(
@@ -56,7 +85,9 @@ def _groups(record: RunRecord, samples_path: Path) -> dict[str, str]:
     if samples_path.exists():
         samples = pd.read_csv(samples_path, sep="\t", dtype=str, keep_default_na=False)
         if "condition" in samples and samples["condition"].nunique() > 1:
-            return dict(zip(samples["sample"], samples["condition"]))
+            reference = record.settings.get("reference")
+            pairs = zip(samples["sample"], samples["condition"])
+            return dict(sorted(pairs, key=lambda pair: pair[1] != reference))
         if "time" in samples:
             times = sorted(zip(samples["time"].astype(float), samples["sample"]))
             return {name: f"time {time:g}" for time, name in times}

@@ -11,16 +11,18 @@ from ..chromosomes import Aliases, takes_aliases
 from ..docstrings import shared_parameters
 from ..genome import RegionLike
 from ..io.maps.contact_map import MapLike, MapOptions, open_alike
+from ..io.maps.formats import Maps, as_one, parts_of
 from ..io.maps.identity import sample_of
 from ..io.tables.intervals import Table, label, on_genome
 from ..record import RunRecord
 from ..units import Length
-from .conditions import check_labels, map_names, subject_of
+from .conditions import NAMED, check_labels, conditions_of, map_names, subject_of
 from .outlines import draw_loops
+from .places import Highlights, Places, warn_if_empty
 from .rows import Tables, loops_on, track_rows
 from .sites import draw_boundary_changes, draw_domain_changes, read_tested
 from .triangle import draw_log_ratio, draw_map
-from .window import Row, Window, draw_page
+from .window import Row, draw_page
 
 _NAME_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 2}
 
@@ -28,8 +30,8 @@ _NAME_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 2}
 @takes_aliases
 @shared_parameters
 def plot_diff(
-    a: MapLike,
-    b: MapLike,
+    a: Maps,
+    b: Maps,
     region: RegionLike,
     boundaries: Table,
     domains: Table,
@@ -41,6 +43,7 @@ def plot_diff(
     signal: Tables = (),
     peaks: Tables = (),
     loops: Table | None = None,
+    highlight: Highlights = (),
     max_distance: Length | None = None,
     observed_over_expected: bool = False,
     vmin: float | None = None,
@@ -55,10 +58,12 @@ def plot_diff(
 ) -> Figure:
     """Draw condition a above the diagonal and b below, with the changes highlighted.
 
+    With `genes`, the region may be a gene's name.
+
     Parameters
     ----------
-    a, b : cooler.Cooler or path
-        One map of each condition.
+    a, b : cooler.Cooler, path, or a list of them
+        The map of each condition, or its replicates, which are summed.
     boundaries, domains : DataFrame or path
         Tables from `diff_tads` or `call_cohort`.
     labels : pair of str, optional
@@ -79,8 +84,10 @@ def plot_diff(
         divisive_weights=divisive_weights,
     )
     record = record_of(domains, boundaries)
-    first, second = open_alike([a, b], options, record)
-    window = Window.parse(region, first.genome)
+    first, second = open_alike([as_one(a), as_one(b)], options, record)
+    places = Places(first.genome, genes)
+    window = places.window(region)
+    warn_if_empty(first, window)
     sizes = first.genome.chromsizes
     sites = read_tested(boundaries, with_sides=True)
     sites = on_genome(sites, sizes, label(boundaries, "The boundaries"))
@@ -89,7 +96,8 @@ def plot_diff(
     reach = window.reach(shown, max_distance)
     sources = [first.source, second.source]
     names = map_names(sources, record) if labels is None else check_labels(labels)
-    subject = subject_of(sites, names[1] if _are_a_and_b(sources, record) else None)
+    is_in_order = _are_a_and_b(sources, record) or names == conditions_of(sites)
+    subject = subject_of(sites, names if is_in_order else None, record, NAMED)
 
     def draw_top(ax: Axes) -> None:
         draw_map(
@@ -105,34 +113,39 @@ def plot_diff(
         )
         ax.axhline(0, color="white", lw=0.6)
         for name, below in zip(names, (False, True)):
-            draw_domain_changes(shown, window, ax=ax, name=subject, below=below)
+            own = shown
+            if is_in_order:
+                own = shown[shown["event"] != ("lost" if below else "gained")]
+            draw_domain_changes(own, window, ax=ax, name=subject, below=below)
             if pairs is not None:
                 draw_loops(pairs, window, ax=ax, below=below)
-            _name_map(ax, name, below)
+            name_map(ax, name, below)
 
     def draw_ratio(ax: Axes) -> None:
         draw_log_ratio(first, second, window, ax=ax, max_distance=reach)
-        _name_map(ax, f"{names[1]} / {names[0]}", below=False)
+        name_map(ax, f"{names[1]} / {names[0]}", below=False)
 
     rows = [Row(2 * window.inches(reach), draw_top)]
     if log_ratio:
         rows.append(Row(window.inches(reach), draw_ratio, gap=0.14))
     rows.append(Row(0.95, partial(draw_boundary_changes, sites, window, name=subject), gap=0.14))
-    rows += track_rows(first, window, insulation, signal, peaks, genes)
+    rows += track_rows(first, window, insulation, signal, peaks, places)
     if title is None:
         title = window.title(first.genome.binsize)
-    return draw_page(rows, window, title, n_in_legend=3 if log_ratio else 2)
+    n_in_legend = 3 if log_ratio else 2
+    return draw_page(rows, window, title, n_in_legend, places.marks(region, highlight))
 
 
 def _are_a_and_b(sources: list[MapLike], record: RunRecord | None) -> bool:
     """Whether the second map's name can stand for the condition that the changes refer to."""
     if record is None:
         return True
-    above, below = (sample_of(own, record) or "" for own in sources)
+    above, below = (sample_of(parts_of(own)[0], record) or "" for own in sources)
     return record.command == "diff" and not above.startswith("b") and not below.startswith("a")
 
 
-def _name_map(ax: Axes, name: str, below: bool) -> None:
+def name_map(ax: Axes, name: str, below: bool) -> None:
+    """Write a map's name in its corner."""
     ax.annotate(
         name,
         (0, 0 if below else 1),

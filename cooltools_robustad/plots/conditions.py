@@ -11,6 +11,8 @@ from ..record import RunRecord
 from ..runs.recorded_sums import first_uri
 from ..uris import file_in
 
+NAMED = "the named condition"  # where each changed site bears its condition's name
+
 
 def map_names(maps: Sequence[MapLike], record: RunRecord | None) -> list[str]:
     """Names that tell two maps apart: a cohort's samples, or the files, or their folders."""
@@ -36,9 +38,17 @@ def conditions_of(sites: pd.DataFrame) -> list[str]:
     return [column.removeprefix("mean_") for column in sites.filter(regex="^mean_")]
 
 
-def subject_of(sites: pd.DataFrame, second: str | None) -> str | None:
-    """What a site is "stronger in". Of several conditions, it differs from site to site."""
+def subject_of(
+    sites: pd.DataFrame, pair: Sequence[str] | None, record: RunRecord | None, unnamed: str
+) -> str:
+    """What a site is "stronger in", and against what.
+
+    `pair` names the two conditions compared. Of more, it differs from site to site, and `unnamed`
+    stands for it.
+    """
     conditions = conditions_of(sites)
     if len(conditions) > 2:
-        return "one condition"
-    return second or (conditions[-1] if conditions else "b")
+        reference = None if record is None else record.settings.get("reference")
+        return f"{unnamed} against {reference or 'the others'}"
+    first, second = pair or (conditions if len(conditions) == 2 else ("a", "b"))
+    return f"{second} against {first}"

@@ -17,13 +17,14 @@ from ..io.tables.intervals import Table, label, named_tables
 from ..io.tables.reading import read_calls
 from ..units import Length
 from .outlines import draw_domains, draw_loops, primary_rows
+from .places import Highlights, Places, warn_if_empty
 from .rows import Tables, domains_on, loops_on, track_rows
 from .scales import best_solutions, draw_scales
 from .segments import SEGMENT_INCHES, mark_junctions, paint_segments, read_segments
 from .style import SIDE_COLOURS
 from .tracks import draw_scores
 from .triangle import draw_map
-from .window import Row, Window, draw_page
+from .window import Row, draw_page
 
 
 @takes_aliases
@@ -42,6 +43,7 @@ def plot_region(
     signal: Tables = (),
     peaks: Tables = (),
     loops: Table | None = None,
+    highlight: Highlights = (),
     compare: Table | None = None,
     max_distance: Length | None = None,
     observed_over_expected: bool = False,
@@ -57,6 +59,8 @@ def plot_region(
     aliases: Aliases | None = None,
 ) -> Figure:
     """Draw a region as a rotated map, with domains by level, over tracks.
+
+    With `genes`, the region may be a gene's name.
 
     Parameters
     ----------
@@ -91,7 +95,9 @@ def plot_region(
     view = None
     if expected is not None and record is not None and record.view:
         view = viewframe(contacts, record.view)
-    window = Window.parse(region, contacts.genome)
+    places = Places(contacts.genome, genes)
+    window = places.window(region)
+    warn_if_empty(contacts, window)
     shown = domains_on(contacts, domains)
     if primary and shown is not None:
         shown = primary_rows(shown, label(domains, "the table of domains"))
@@ -135,7 +141,7 @@ def plot_region(
     if ensemble is not None:
         scales = domains_on(contacts, best_solutions(ensemble))
         rows.append(Row(1.2, partial(draw_scales, scales, window)))
-    rows += track_rows(contacts, window, insulation, signal, peaks, genes)
-    return draw_page(
-        rows, window, window.title(contacts.genome.binsize) if title is None else title
-    )
+    rows += track_rows(contacts, window, insulation, signal, peaks, places)
+    if title is None:
+        title = window.title(contacts.genome.binsize)
+    return draw_page(rows, window, title, marks=places.marks(region, highlight))

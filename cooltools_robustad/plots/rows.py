@@ -9,11 +9,11 @@ import pandas as pd
 
 from ..io.maps.contact_map import ContactMap
 from ..io.tables.bins import read_insulation
-from ..io.tables.genes import read_genes
 from ..io.tables.intervals import Table, label, named_tables
 from ..io.tables.reading import read_calls, read_pairs, read_peaks
 from ..io.tables.track import warn_if_absent
 from .genes import ROW_INCHES, n_rows, paint_genes, stack_genes
+from .places import Places
 from .tracks import draw_insulation, draw_peaks, draw_signal
 from .window import TRACK_WIDTH, Row, Window
 
@@ -28,7 +28,7 @@ def track_rows(
     insulation: Table | None,
     signal: Tables,
     peaks: Tables,
-    genes: Table | None,
+    places: Places,
 ) -> list[Row]:
     """A row for each track. Tracks may reach past a chromosome's end, as a map may be cropped."""
     chroms = list(contacts.genome.chromsizes)
@@ -42,8 +42,9 @@ def track_rows(
     for name, source in named_tables(peaks, "peaks").items():
         table = read_peaks(source, name, known=chroms)
         rows.append(Row(0.24, partial(draw_peaks, table, window, name=name), _NAMED_GAP))
+    genes = places.genes
     if genes is not None:
-        table = read_genes(genes, known=chroms)
+        table = places.gene_table
         warn_if_absent(label(genes, "The table of genes"), table["chrom"].unique(), [window.chrom])
         table = window.select(table)
         height = ROW_INCHES * (n_rows(stack_genes(table, window, TRACK_WIDTH)) + 0.2)

@@ -9,8 +9,10 @@ from matplotlib.patheffects import withStroke
 from ..docstrings import shared_parameters
 from ..errors import require
 from ..genome import RegionLike
+from ..io.tables.flags import as_flags
 from ..io.tables.intervals import Table, label, read_table
 from ..io.tables.viewers import class_column
+from .conditions import conditions_of
 from .outlines import outline
 from .style import CHANGE_COLOURS, SIDE_MARKERS
 from .window import Window, middles
@@ -40,6 +42,21 @@ def read_tested(source: Table, with_sides: bool = False) -> pd.DataFrame:
     elif column is None:  # a cohort without conditions or times
         table = table.assign(change="untested", effect=float("nan"), qvalue=float("nan"))
     return table.assign(event=table.get("event", ""))
+
+
+def names_its_condition(table: pd.DataFrame) -> pd.Series:
+    """Whether each site is stronger or weaker in one of over two conditions."""
+    has_several = "changed_in" in table and len(conditions_of(table)) > 2
+    return table["change"].isin(["stronger", "weaker"]) & has_several
+
+
+def _name_conditions(ax: Axes, table: pd.DataFrame, heights: pd.Series) -> None:
+    is_named = names_its_condition(table)
+    if not is_named.any():
+        return
+    rows = table[is_named]
+    for x, y, name in zip(middles(rows), heights[is_named], rows["changed_in"]):
+        ax.annotate(str(name), (x, y), (4, 0), textcoords="offset points", size=5.5, va="center")
 
 
 def class_name(kind: str, subject: str | None) -> str:
@@ -87,6 +104,7 @@ def draw_domain_changes(
         outline(ax, table[table["change"] == kind], colour, class_name(kind, name), sign, **style)
     table = table[table["event"] != ("lost" if below else "gained")]
     _mark_events(ax, table, sign * (table["end"] - table["start"]), ms=5, mew=0.5)
+    _name_conditions(ax, table, sign * (table["end"] - table["start"]))
     return ax
 
 
@@ -95,6 +113,8 @@ def draw_boundary_changes(
     boundaries: Table, region: RegionLike, *, ax: Axes | None = None, name: str | None = None
 ) -> Axes:
     """Draw each boundary's effect, with any event above or below. An untested one is hollow, at 0.
+
+    An edge that changes but is no boundary is a dot.
 
     Parameters
     ----------
@@ -114,6 +134,9 @@ def draw_boundary_changes(
     table = window.select(table)
     table = table.assign(effect=table["effect"].astype(float).fillna(0))
     ax.axhline(0, color="0.7", lw=0.5)
+    is_called = pd.Series(True, table.index)
+    if "is_called" in table:
+        is_called &= as_flags(table["is_called"], label(boundaries, "The changes"))
     for kind in CLASSES:
         rows = table[table["change"] == kind]
         colour = CHANGE_COLOURS[kind]
@@ -122,12 +145,17 @@ def draw_boundary_changes(
             style = {"mfc": "white", "mec": "0.5", "mew": 0.6}
         ax.vlines(middles(rows), 0, rows["effect"], color=colour, lw=0.7)
         for side, marker in SIDE_MARKERS.items():
-            own = rows[rows["side"] == side]
+            own = table[is_called & (table["change"] == kind) & (table["side"] == side)]
             ax.plot(middles(own), own["effect"], marker, color=colour, ms=4.5, **style)
+        edges = table[~is_called & (table["change"] == kind)]
+        ax.plot(middles(edges), edges["effect"], "o", color=colour, ms=3, **style)
         if len(rows):
             ax.plot(
                 [], [], marker=">", c=colour, ms=4.5, lw=0.7, label=class_name(kind, name), **style
             )
+    if not is_called.all():
+        ax.plot([], [], "o", color="0.3", ms=3, label="changed edge, no boundary")
+    _name_conditions(ax, table, table["effect"])
     effects = table["effect"].to_numpy()
     low = effects.min(initial=-_LEAST_RANGE)
     high = effects.max(initial=_LEAST_RANGE)

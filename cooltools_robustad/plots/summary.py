@@ -12,7 +12,7 @@ from ..calling.saved_tables import record_of
 from ..errors import require
 from ..io.tables.intervals import Table
 from .conditions import check_labels, conditions_of, map_names, subject_of
-from .sites import CLASSES, EVENT_MARKERS, QUIET, class_name, read_tested
+from .sites import CLASSES, EVENT_MARKERS, QUIET, class_name, names_its_condition, read_tested
 from .style import CHANGE_COLOURS, INCHES, styled
 from .window import IN_MB, middles
 
@@ -55,7 +55,7 @@ def plot_changes(
         names = check_labels(labels)
     elif record is not None and record.command == "diff":
         names = map_names([record.inputs["a1"], record.inputs["b1"]], record)
-    subject = subject_of(sites, names[-1] if names else None)
+    subject = subject_of(sites, names if len(names) == 2 else None, record, "one condition")
     if title is None:
         title = f"{names[1]} against {names[0]}" if len(names) == 2 else ", ".join(names)
 
@@ -113,16 +113,26 @@ def _draw_along_genome(ax: Axes, sites: pd.DataFrame, subject: str | None) -> No
     ax.set_xlim(0, lengths.sum())
 
 
+def _outcomes(table: pd.DataFrame) -> pd.Series:
+    """Each site's change, with its condition if there are several, and each event."""
+    changes = table["change"].astype(str)
+    is_named = names_its_condition(table)
+    if is_named.any():
+        changes = changes.mask(is_named, changes + " in " + table["changed_in"].astype(str))
+    return pd.concat([changes, table["event"].dropna().astype(str)])
+
+
 def _draw_counts(ax: Axes, tables: dict[str, pd.DataFrame]) -> None:
     """Every class but the unchanged, and then the events."""
     counts = pd.DataFrame(
         {
-            f"{what} ({len(table):,})": pd.concat([table["change"], table["event"]]).value_counts()
+            f"{what} ({len(table):,})": _outcomes(table).value_counts()
             for what, table in tables.items()
         }
     )
     order = [name for name in (*CHANGE_COLOURS, *EVENT_MARKERS) if name != "unchanged"]
-    counts = counts.reindex([name for name in order if name in counts.index]).fillna(0)
+    found = [own for name in order for own in sorted(counts.index) if own.split(" ")[0] == name]
+    counts = counts.reindex(found).fillna(0)
     y = np.arange(len(counts))
     for (what, own), shift, colour in zip(counts.items(), (-0.2, 0.2), ("0.25", "0.7")):
         ax.bar_label(ax.barh(y + shift, own, 0.4, color=colour, label=what), size=6, padding=2)

@@ -1,5 +1,8 @@
 """Contact maps, turned by 45 degrees. x is the midpoint of two loci and y their distance, in bp."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
@@ -77,14 +80,46 @@ def draw_map(
         region,
         max_distance,
     )
+    require(
+        expected is None or mirror is None,
+        "`expected` is of one map, so it cannot serve a `mirror`.",
+    )
     observed_over_expected |= expected is not None
+    given = None if expected is None else view.over_given(expected, view_df)
+    values, norm, cmap, label = _one_scale(view, observed_over_expected, vmin, vmax, cmap, given)
+    return view.show(ax, values, norm, cmap, label if colorbar else None)
+
+
+def stacked_maps(
+    maps: list[ContactMap],
+    window: Window,
+    reach: int,
+    observed_over_expected: bool,
+    vmin: float | None,
+    vmax: float | None,
+    cmap: str | None,
+) -> list[Callable[[Axes], AxesImage]]:
+    """For each map, a function that draws it. All have the first one's total and colour scale."""
+    view = _View(list(maps), maps[0].options, window, reach)
+    values, norm, cmap, label = _one_scale(view, observed_over_expected, vmin, vmax, cmap)
+    return [partial(view.show, values=[own], norm=norm, cmap=cmap, bar=label) for own in values]
+
+
+def _one_scale(
+    view: "_View",
+    observed_over_expected: bool,
+    vmin: float | None,
+    vmax: float | None,
+    cmap: str | None,
+    given_ratios: np.ndarray | None = None,
+) -> tuple[list[np.ndarray], Normalize, str, str]:
+    """The values of each map, and the norm, colour map and label that they share."""
     if observed_over_expected:
         norm = _ratio_norm(vmin, vmax)
-        if expected is None:
+        if given_ratios is None:
             ratios = [_observed_over_expected(square) for square in view.squares]
         else:
-            require(mirror is None, "`expected` is of one map, so it cannot serve a `mirror`.")
-            ratios = [view.over_given(expected, view_df)]
+            ratios = [given_ratios]
         values = [_log2(own, norm) for own in ratios]
         label = "log2 obs / exp"
     else:
@@ -92,7 +127,7 @@ def draw_map(
         values = [np.maximum(square, np.float32(norm.vmin or 0)) for square in view.squares]
         label = "Contacts"
     cmap = cmap or ("RdBu_r" if observed_over_expected else "YlOrRd")
-    return view.show(ax, values, norm, cmap, label if colorbar else None)
+    return values, norm, cmap, label
 
 
 @shared_parameters
@@ -148,7 +183,7 @@ def draw_log_ratio(
 
 
 class _View:
-    """The upper triangles of one or two maps, over a window and as far around it as shows."""
+    """The upper triangles of maps, over a window and as far around it as shows."""
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """The interval on show, and the page of tracks that share it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
@@ -12,12 +12,17 @@ from matplotlib.ticker import FuncFormatter
 
 from ..chromosomes import key_of
 from ..errors import require
-from ..genome import Genome, RegionLike, parse_interval
+from ..genome import Genome, RegionLike, is_interval, parse_interval
 from ..units import Length, format_length, parse_length
 from .style import INCHES, styled
 
 MB = 1e6
 IN_MB = FuncFormatter(lambda bp, _: f"{abs(bp) / MB:.9g}")
+_SHOWN_SHARE = 0.9  # of the domains in view; the few outermost are as long as the caller allows
+_HEADROOM = 1.15
+_LEAST_REACH = 0.2  # of the window's span; a lower map has no room for its colour bar
+_MOST_REACH = 0.7
+_HIGHLIGHT_COLOUR = "#00A6A6"
 # In inches
 TRACK_WIDTH = 5.6
 _LEFT_MARGIN = 0.78
@@ -42,7 +47,7 @@ class Window(NamedTuple):
             return cls(*within.parse_region(region))
         if not isinstance(region, str):
             chrom, start, end = region
-        elif ":" in region and (within is None or not within["chrom"].eq(region).any()):
+        elif is_interval(region) and (within is None or not within["chrom"].eq(region).any()):
             chrom, start, end = parse_interval(region)
         else:
             chrom, start, end = region, 0, 0
@@ -60,12 +65,15 @@ class Window(NamedTuple):
         """The farthest contacts to show: those asked for, or enough for `domains`."""
         if max_distance is not None:
             return min(parse_length(max_distance, "`max_distance`") or 1, self.span)
-        longest = 0
-        if domains is not None:
-            shown = self.select(domains)
-            shown = shown[middles(shown).between(self.start, self.end)]  # whose apex can show
-            longest = (shown["end"] - shown["start"]).to_numpy().max(initial=0)
-        return int(np.clip(1.15 * longest, self.span / 2, self.span * 0.7)) or 1
+        if domains is None:
+            return self.span // 2 or 1
+        shown = self.select(domains)
+        shown = shown[(shown["start"] >= self.start) & (shown["end"] <= self.end)]
+        if shown.empty:
+            return self.span // 2 or 1
+        lengths = (shown["end"] - shown["start"]).to_numpy(float)
+        wanted = _HEADROOM * np.quantile(lengths, _SHOWN_SHARE, method="higher")
+        return int(np.clip(wanted, _LEAST_REACH * self.span, _MOST_REACH * self.span)) or 1
 
     def inches(self, reach: int) -> float:
         """The height at which a map's pixels are square."""
@@ -109,8 +117,14 @@ class Row(NamedTuple):
     gap: float = 0.1  # above it
 
 
-def draw_page(rows: Sequence[Row], window: Window, title: str, n_in_legend: int = 1) -> Figure:
-    """Stack `rows` under one legend, that of the first `n_in_legend`.
+def draw_page(
+    rows: Sequence[Row],
+    window: Window,
+    title: str,
+    n_in_legend: int = 1,
+    marks: Mapping[str, Window] | None = None,
+) -> Figure:
+    """Stack `rows` under one legend, that of the first `n_in_legend`, with `marks` through all.
 
     Sizes are fixed, so that pixels are square and the room for a gene's name is known.
     """
@@ -126,12 +140,21 @@ def draw_page(rows: Sequence[Row], window: Window, title: str, n_in_legend: int 
             row.draw(ax=ax)
             ax.yaxis.set_label_coords(-0.07, 0.5)
             axes.append(ax)
+        for name, mark in (marks or {}).items():
+            _highlight(axes, mark, name)
         for ax in axes[:-1]:
             ax.tick_params(bottom=False, labelbottom=False)
             ax.spines["bottom"].set_visible(False)
         axes[-1].set_xlabel(f"{window.chrom} (Mb)")
         _add_heading(figure, axes[:n_in_legend], title)
     return figure
+
+
+def _highlight(axes: list[Axes], mark: Window, name: str) -> None:
+    """Shade an interval on every row. Its edge keeps a short one visible."""
+    for ax in axes:
+        ax.axvspan(mark.start, mark.end, color=_HIGHLIGHT_COLOUR, alpha=0.25, lw=0.8, zorder=2.5)
+    axes[0].plot([], [], "s", color=_HIGHLIGHT_COLOUR, alpha=0.4, label=name)
 
 
 def _add_heading(figure: Figure, axes: list[Axes], title: str) -> None:

@@ -16,7 +16,7 @@ from ..tables.reading import read_calls
 View = Table | Sequence[RegionLike]
 _COLUMNS = ["chrom", "start", "end", "name"]
 # A region in a list with commas. Those within a position, as in 2,000,000, do not end it.
-_LISTED_REGION = re.compile(r"[^,]*:(?:[^,]|(?<=\d),(?=\d{3}(?![\d:])))*|[^,]+")
+_LISTED_REGION = re.compile(r"[^,]*(?::|[^,\s]\s+(?=\d))(?:[^,]|(?<=\d),(?=\d{3}(?![\d:])))*|[^,]+")
 
 
 def view_regions(view: View | None, genome: Genome, uri: str) -> list[Region]:
