@@ -12,9 +12,9 @@ import pytest
 import cooltools_robustad as robustad
 from cooltools_robustad.core.band import Band
 from cooltools_robustad.report.depth import halved
-from cooltools_robustad.report.findings import verdict
 from cooltools_robustad.report.pyramid import encode_map
 from cooltools_robustad.report.survey import pile
+from cooltools_robustad.report.verdict import recovery_level
 
 
 def unpacked(text):
@@ -46,9 +46,9 @@ def test_a_small_map_comes_back_at_full_resolution(band):
 
 
 def test_a_map_fits_its_budget_and_keeps_its_reach(band):
-    pyramid, text = encode_map(band, 8000, band.decay())
+    pyramid, text = encode_map(band, 9000, band.decay())
     last = pyramid["layers"][-1]
-    assert 4000 < len(text) <= 8000
+    assert 4000 < len(text) <= 9000
     assert last["diagonals"] * last["factor"] == band.width
 
 
@@ -69,7 +69,7 @@ def test_halving_and_its_verdict(band):
     assert thin.counts.sum() / band.counts.sum() == pytest.approx(0.5, abs=0.005)
     assert thin.counts.min() == 1
     cases = [(3, 1), (50, 0.9), (50, 0.7), (50, 0.3)]
-    assert [verdict(*case) for case in cases] == ["unknown", "ample", "fair", "short"]
+    assert [recovery_level(*case) for case in cases] == ["unknown", "ample", "fair", "short"]
 
 
 def test_the_page_holds_the_calls(clr, prefix, calls, tmp_path):

@@ -24,8 +24,8 @@ from . import console, options
 def report(clr: tuple[str, ...], prefix: str, output: str, **given: Any) -> None:
     """Write one offline page to browse the results saved under PREFIX, and to send.
 
-    PREFIX is that of 'call', 'diff' or 'cohort'. For the last two, COOL is any of their maps.
-    Several maps, or the cells of a .scool, are summed.
+    PREFIX is that of 'call', 'rearrange', 'diff' or 'cohort'. For the last two, COOL is any of
+    their maps. Several maps, or the cells of a .scool, are summed.
     """
     from ..report.write import write_report
 

@@ -16,12 +16,16 @@ Chart = dict[str, Any]
 BLUE = SIDE_COLOURS["left"]
 ORANGE = SIDE_COLOURS["right"]
 GREY = "#9aa3ad"
-CHANGE_COLOURS = {"unchanged": GREY, "stronger": ORANGE, "weaker": BLUE}
+CHANGE_COLOURS = {"unchanged": GREY, "stronger": ORANGE, "weaker": BLUE, "untested": "#6b4c9a"}
 TREND_COLOURS = {"rising": ORANGE, "falling": BLUE, "transient": FIGURE_COLOURS["transient"]}
 DIVERGING = [[0, "#2166ac"], [0.25, "#92c5de"], [0.5, "#f7f7f7"], [0.75, "#f4a582"], [1, "#b2182b"]]
 _BARS = 40
 _MOST_UNCHANGED = 3000
 _LONGEST_LABEL = 24
+_MOST_LABELS = 30  # on an axis of the samples
+_LABEL_PIXELS = 16
+_HEATMAP_PIXELS = 340, 620  # the least and the most height
+_MARGIN_PIXELS = 200
 
 
 def _chart(data: list[dict[str, Any]], x: str, y: str, **layout: Any) -> Chart:
@@ -135,39 +139,92 @@ def _square(heatmap: dict[str, Any], title: str, ticks: dict[str, Any]) -> Chart
     return _chart([heatmap], title, "", xaxis=axis, yaxis=yaxis)
 
 
-def similarity(correlations: pd.DataFrame) -> Chart:
-    """The samples' correlations. Plotly reads labels as HTML, so the names are escaped."""
-    names = [html.escape(name, quote=False) for name in correlations]
-    short = [
-        html.escape(name if len(name) <= _LONGEST_LABEL else "…" + name[-_LONGEST_LABEL:], False)
-        for name in correlations
-    ]
+def similarity(correlations: pd.DataFrame, groups: Sequence[str]) -> Chart:
+    """The samples' correlations, with lines between their `groups`, which are in runs.
+
+    Where the samples are too many to name, the groups are named, or else every few samples.
+    """
+    names = list(correlations)
+    starts = [i for i, group in enumerate(groups) if i == 0 or group != groups[i - 1]]
+    places = list(range(len(names)))
+    labels = names
+    if len(names) > _MOST_LABELS and len(starts) > 1:
+        places = [(start + end - 1) // 2 for start, end in zip(starts, [*starts[1:], len(names)])]
+        labels = [groups[start] for start in starts]
+    step = -(-len(places) // _MOST_LABELS)
+    escaped = [_plain(name) for name in names]
+    values = correlations.round(2).to_numpy(copy=True)
+    np.fill_diagonal(values, np.nan)  # its ones would take up the colour scale
     heatmap = {
         "type": "heatmap",
-        "z": correlations.round(3).to_numpy().tolist(),
-        "text": [[f"{one}<br>{other}" for other in names] for one in names],
-        "hoverinfo": "text+z",
+        "x": escaped,
+        "y": escaped,
+        "z": values.tolist(),
+        "hovertemplate": "%{x}<br>%{y}<br>%{z}<extra></extra>",
+        "hoverongaps": False,
         "colorscale": "Viridis",
         "colorbar": {"title": {"text": "Correlation", "side": "right"}},
     }
-    return _square(heatmap, "", {"tickvals": list(range(len(names))), "ticktext": short})
+    ticks = {
+        "type": "category",
+        "tickvals": places[::step],
+        "ticktext": [_plain(_shortened(label)) for label in labels[::step]],
+        "tickfont": {"size": 10},
+    }
+    chart = _square(heatmap, "", ticks)
+    layout = chart["layout"]
+    layout["xaxis"]["tickangle"] = -90
+    layout["height"] = int(np.clip(_MARGIN_PIXELS + _LABEL_PIXELS * len(names), *_HEATMAP_PIXELS))
+    if len(starts) <= _MOST_LABELS:
+        layout["shapes"] = [line for start in starts[1:] for line in _cross(start, len(names))]
+    return chart
 
 
-def effects(sites: pd.DataFrame) -> Chart:
-    """Each site's change against its mean strength. The unchanged ones are thinned."""
+def _cross(start: int, size: int) -> list[dict[str, Any]]:
+    """The two lines before row and column `start`."""
+    line = {"type": "line", "line": {"color": "white", "width": 1}}
+    edge = start - 0.5
+    return [
+        line | {"x0": edge, "x1": edge, "y0": -0.5, "y1": size - 0.5},
+        line | {"y0": edge, "y1": edge, "x0": -0.5, "x1": size - 0.5},
+    ]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_LABEL else "…" + name[-_LONGEST_LABEL:]
+
+
+def _plain(text: str) -> str:
+    """Plotly reads labels as HTML."""
+    return html.escape(text, quote=False)
+
+
+def effects(sites: pd.DataFrame, kind: str, where: str, against: str) -> Chart:
+    """Each site's change in `where` against its mean strength. The unchanged ones are thinned.
+
+    An untested site has no change, and is a cross at zero. A point's ``customdata`` is its row in
+    the table `kind`.
+    """
+    sites = sites.reset_index(drop=True)
     strength = sites.filter(regex="^mean_").mean(axis=1)
     data = []
     for change, colour in CHANGE_COLOURS.items():
-        rows = sites.index[sites["change"] == change]
-        if change == "unchanged":
+        rows = sites.index[(sites["change"] == change) & strength.notna()]
+        name = change.capitalize()
+        if change in ("unchanged", "untested"):
             rows = rows[:: len(rows) // _MOST_UNCHANGED + 1]
+        else:
+            name += _plain(f" in {where} than in {against}")
+        symbol = "x" if change == "untested" else "circle"
         data.append(
             {
-                "name": change.capitalize(),
+                "name": name,
                 "mode": "markers",
                 "x": strength[rows].round(2).tolist(),
-                "y": sites.loc[rows, "effect"].round(2).tolist(),
-                "marker": {"color": colour, "size": 5, "opacity": 0.7},
+                "y": sites.loc[rows, "effect"].fillna(0).round(2).tolist(),
+                "customdata": rows.tolist(),
+                "meta": kind,
+                "marker": {"color": colour, "size": 5, "opacity": 0.7, "symbol": symbol},
             }
         )
     return _chart(data, "Mean strength (log2)", "Change of strength (log2)")

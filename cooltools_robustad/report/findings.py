@@ -11,46 +11,82 @@ import pandas as pd
 from ..genome import Region
 from ..io.maps.contact_map import ContactMap
 from ..io.maps.region_map import BALANCED
-from ..io.maps.sums import MapSum
 from ..io.maps.weights import RAW
-from ..method import Settings
 from . import charts
 from .depth import DepthTrial
-from .results import Results, file_name
-from .survey import Survey
+from .lineup import Lineup, Shown
+from .results import Results
+from .survey import Picture, RegionSurvey
+from .verdict import fold_for_bins, map_verdict, study_verdict
 
-# Rules of thumb, on the share of the domains that half the reads recover.
-_AMPLE_RECOVERY = 0.8
-_FAIR_RECOVERY = 0.6
-_FEWEST_DOMAINS = 10  # to judge by
 _STABLE = 0.8
 
 
-def map_facts(
-    label: str, contacts: ContactMap, surveys: Sequence[Survey], settings: Settings
+def trust_facts(
+    maps: Mapping[str, ContactMap],
+    lineup: Lineup,
+    surveys: Sequence[RegionSurvey],
+    trials: Mapping[Region, DepthTrial],
+    results: Results,
 ) -> dict[str, Any]:
-    """A map's depth, sparsity and weights, and its mean domain and boundary."""
-    sizes = np.array([own.n_bins for own in surveys])
-    unmasked = sizes - [own.n_masked for own in surveys]
-    coverage = float(np.median(np.repeat([own.coverage for own in surveys], sizes)))
-    binsize = contacts.genome.binsize
-    density = float(np.median(np.repeat([own.density for own in surveys], sizes)))
-    facts = {
-        "label": label,
-        "pairs": contacts.pairs,
-        "coverage": coverage,
-        "advice": contacts.advice(density, settings.coarse.binsize),
-        "occupancy": np.dot([own.occupancy for own in surveys], unmasked) / max(unmasked.sum(), 1),
+    """Each sample's coverage, the drawn maps' mean sites, and the verdict on the depth."""
+    binsize = results.record.binsize
+    scored = results.settings.coarse.binsize
+    samples = [
+        {"label": name, "pairs": contacts.pairs, **_coverage_facts((name,), surveys)}
+        for name, contacts in maps.items()
+    ]
+    if results.command == "call":
+        density = samples[0]["density"]
+        advice = maps[samples[0]["label"]].advice(density, scored)
+        recovered = _recovered(trials)[:, 1] if trials else None
+        verdict = map_verdict(recovered, fold_for_bins(density, scored), advice, binsize)
+    else:
+        folds = {
+            own.label: fold_for_bins(_coverage_facts(own.members, surveys)["density"], scored)
+            for own in lineup.maps
+            if own.is_main
+        }
+        verdict = study_verdict(folds, binsize)
+    piles = [
+        _pile_facts(shown, [own.pictures[rank] for own in surveys], binsize)
+        for rank, shown in enumerate(lineup.maps)
+        if shown.is_piled
+    ]
+    bad = verdict.text if verdict.is_bad else None
+    return {"maps": samples, "piles": piles, "judgement": verdict, "verdict": bad}
+
+
+def _coverage_facts(members: tuple[str, ...], surveys: Sequence[RegionSurvey]) -> dict[str, Any]:
+    """The depth, sparsity and weights of a sample or a sum."""
+    regions = [own.qualities[members] for own in surveys if members in own.qualities]
+    if not regions:
+        return {"coverage": 0, "density": 0, "occupancy": 0, "masked": 1, "weights": []}
+    sizes = np.array([own.n_bins for own in regions])
+    unmasked = sizes - [own.n_masked for own in regions]
+    return {
+        "coverage": float(np.median(np.repeat([own.coverage for own in regions], sizes))),
+        "density": float(np.median(np.repeat([own.density for own in regions], sizes))),
+        "occupancy": np.dot([own.occupancy for own in regions], unmasked) / max(unmasked.sum(), 1),
         "masked": 1 - unmasked.sum() / sizes.sum(),
-        "weights": Counter(_weights_in_words(own.weights) for own in surveys).most_common(),
+        "weights": Counter(_weights_in_words(own.weights) for own in regions).most_common(),
     }
-    domains = np.sum([own.domain_pile for own in surveys], axis=0)
+
+
+def _pile_facts(shown: Shown, pictures: Sequence[Picture | None], binsize: int) -> dict[str, Any]:
+    """A map's mean domain and mean boundary."""
+    facts: dict[str, Any] = {"label": shown.label}
+    domains = np.sum([own.piles[0] for own in pictures if own], axis=0)
     if domains.any():
         facts["mean_domain"] = charts.mean_domain(domains)
-    boundaries = np.sum([own.boundary_pile for own in surveys], axis=0)
+    boundaries = np.sum([own.piles[1] for own in pictures if own], axis=0)
     if boundaries.any():
         facts["mean_boundary"] = charts.mean_boundary(boundaries, binsize)
     return facts
+
+
+def _recovered(trials: Mapping[Region, DepthTrial]) -> np.ndarray:
+    return np.sum([trial.recovered for trial in trials.values()], axis=0)
 
 
 def _weights_in_words(choice: str) -> str:
@@ -60,10 +96,10 @@ def _weights_in_words(choice: str) -> str:
 
 
 def depth_facts(trials: Mapping[Region, DepthTrial]) -> dict[str, Any] | None:
-    """What the decoys and the thinned maps show, and the verdict on the depth."""
+    """What the decoys and the thinned maps show."""
     if not trials:
         return None
-    recovered = np.sum([trial.recovered for trial in trials.values()], axis=0)
+    recovered = _recovered(trials)
     boundaries, domains = (recovered / np.maximum(recovered[0], 1)).T
     return {
         "regions": [region.name for region in trials],
@@ -71,20 +107,10 @@ def depth_facts(trials: Mapping[Region, DepthTrial]) -> dict[str, Any] | None:
         "n_domains": int(recovered[0, 1]),
         "boundaries": boundaries,
         "domains": domains,
-        "verdict": verdict(recovered[0, 1], domains[1]),
         "is_rescaled": not all(trial.has_whole_counts for trial in trials.values()),
         "decoys": charts.decoys(list(trials.values())),
         "recovery": charts.recovery(recovered),
     }
-
-
-def verdict(n_domains: int, share_at_half: float) -> str:
-    """Whether the depth is ``ample``, ``fair``, ``short`` or ``unknown``."""
-    if n_domains < _FEWEST_DOMAINS:
-        return "unknown"
-    if share_at_half >= _AMPLE_RECOVERY:
-        return "ample"
-    return "fair" if share_at_half >= _FAIR_RECOVERY else "short"
 
 
 def domain_facts(domains: pd.DataFrame) -> dict[str, Any]:
@@ -100,27 +126,4 @@ def domain_facts(domains: pd.DataFrame) -> dict[str, Any]:
         facts["stable_from"] = _STABLE
         facts["stable"] = float((domains["stability"] >= _STABLE).mean())
         facts["stability"] = charts.stability(domains)
-    return facts
-
-
-def change_facts(results: Results) -> dict[str, Any] | None:
-    """For several maps: the counts of each outcome, and how alike the samples are."""
-    if results.command == "call":
-        return None
-    outcomes = []
-    effects = {}
-    for kind, sites in (("boundary calls", results.boundaries), ("domains", results.domains)):
-        for column in ("change", "trend", "event"):
-            if column in sites and sites[column].notna().any():
-                outcomes.append((kind, column, list(sites[column].value_counts().items())))
-        if "change" in sites and len(sites):
-            effects[kind] = charts.effects(sites)
-    facts: dict[str, Any] = {"outcomes": outcomes, "effects": effects}
-    sums = {own.sample: MapSum(tuple(own.parts)) for own in results.record.maps if own.parts}
-    inputs = results.record.inputs
-    facts["files"] = {name: file_name(sums.get(name, uri)) for name, uri in inputs.items()}
-    facts["similarity"] = charts.similarity(results.strengths().corr())
-    if results.samples is not None:
-        facts["outliers"] = results.samples.query("is_outlier")["sample"].tolist()
-        facts["shifted"] = results.samples.query("is_shifted")["sample"].tolist()
     return facts

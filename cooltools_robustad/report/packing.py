@@ -16,6 +16,11 @@ def pack_pixels(codes: bytes) -> str:
     return base64.b64encode(packer.compress(codes) + packer.flush()).decode()
 
 
+def unpack_pixels(text: str) -> np.ndarray:
+    """The codes that `pack_pixels` was given."""
+    return np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8)
+
+
 def pack_track(values: np.ndarray) -> str:
     """Pack the high half of each float32, which is right to 0.4%, and keeps NaN."""
     bits = values.astype("<f4").view("<u4")

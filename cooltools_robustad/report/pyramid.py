@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.band import Band
 from ..core.coarsening import coarsened
-from .packing import pack_pixels
+from .packing import pack_pixels, unpack_pixels
 
 _LOG2_LIMIT = 4
 _FINE_STEP = 1 / 8
@@ -24,6 +24,7 @@ _COARSEST_DIAGONALS = 16  # the last layer spans the band with at least these
 _GROWTH = 1.3  # a coarser layer is cheaper, so it may keep this many times more diagonals
 _SHRINK = 0.93
 _REFERENCE_DIAGONALS = 20
+_DIAGONAL_COST = 12  # bytes for its expected value, in all layers together
 
 
 class Layer(NamedTuple):
@@ -40,6 +41,7 @@ def encode_map(band: Band, budget: float, decay: np.ndarray) -> tuple[dict[str, 
     `decay` is the expected value of each diagonal.
     """
     layers = _all_layers(band)
+    budget = max(budget - _DIAGONAL_COST * band.width, 1)
     step = _FINE_STEP
     if _pixels_in(layers, band) * _FINE_COST > budget:
         step = _COARSE_STEP
@@ -49,6 +51,7 @@ def encode_map(band: Band, budget: float, decay: np.ndarray) -> tuple[dict[str, 
     over_own = np.divide(decay, own, out=np.ones(len(own)), where=own > 0)
     coded = [_quantised(band, layer, step, over_own) for layer in layers]
     while True:
+        coded = coded[-len(layers) :]
         kept = [codes[: layer.diagonals] for layer, (codes, _) in zip(layers, coded)]
         text = pack_pixels(b"".join(codes.tobytes() for codes in kept))
         smaller = _cut(layers, band, _pixels_in(layers, band) * budget / len(text))
@@ -60,6 +63,25 @@ def encode_map(band: Band, budget: float, decay: np.ndarray) -> tuple[dict[str, 
         relative = np.log2(expected[: len(codes)] / reference).round(2)
         described.append(layer._asdict() | {"bins": codes.shape[1], "expected": relative})
     return {"step": step, "lowest": -_LOG2_LIMIT, "layers": described}, text
+
+
+def least_bytes(n_bins: int, width: int) -> float:
+    """About what a region's coarsest layer costs, with as much again to spare."""
+    factor = 1 << max((width // _COARSEST_DIAGONALS).bit_length() - 1, 0)
+    return 2 * _COARSE_COST * n_bins * width / factor**2 + _DIAGONAL_COST * width
+
+
+def cropped(pyramid: dict[str, Any], text: str, kept: slice) -> tuple[dict[str, Any], str]:
+    """An encoded map over the `kept` bins, which start at a bin of the coarsest layer."""
+    codes = unpack_pixels(text)
+    layers = []
+    pieces = []
+    for layer in pyramid["layers"]:
+        own, codes = np.split(codes, [layer["diagonals"] * layer["bins"]])
+        bins = slice(kept.start // layer["factor"], -(-kept.stop // layer["factor"]))
+        pieces.append(own.reshape(layer["diagonals"], layer["bins"])[:, bins])
+        layers.append(layer | {"bins": pieces[-1].shape[1]})
+    return pyramid | {"layers": layers}, pack_pixels(b"".join(own.tobytes() for own in pieces))
 
 
 def _reference(band: Band) -> float:
@@ -92,7 +114,7 @@ def _pixels_in(layers: list[Layer], band: Band) -> float:
 
 
 def _cut(layers: list[Layer], band: Band, most_pixels: float) -> list[Layer]:
-    """Drop the noisy diagonals, and then the farthest ones. The last layer stays whole."""
+    """Drop the noisy diagonals, the farthest, and then the finest layers. The last stays whole."""
     most = float(layers[0].diagonals + band.width)
     while True:
         cut = []
@@ -101,8 +123,11 @@ def _cut(layers: list[Layer], band: Band, most_pixels: float) -> list[Layer]:
             cut.append(Layer(layer.factor, diagonals, diagonals))
         cut.append(layers[-1])
         if _pixels_in(cut, band) <= most_pixels or most < 1:
-            return cut
+            break
         most *= _SHRINK
+    while len(cut) > 1 and _pixels_in(cut, band) > most_pixels:
+        del cut[0]
+    return cut
 
 
 def _quantised(

@@ -1,11 +1,11 @@
 """The results under a prefix, and the maps that they came from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
-from ..errors import InputError, require
+from ..errors import InputError, require, some, warn
 from ..io.maps.contact_map import ContactMap, MapOptions, open_map
 from ..io.maps.formats import MapLike, Maps, as_one, uri_of
 from ..io.maps.identity import find_map, recorded_as, sample_of
@@ -19,6 +19,10 @@ from ..runs.workers import Workers
 from ..uris import file_in, with_file
 
 _INFIXES = {"call": "", "diff": ".diff", "cohort": ".cohort"}
+_VARIANT_COLUMNS = {
+    "segments": ["chrom", "start", "end", "ref_chrom", "ref_start", "ref_end", "strand"],
+    "junctions": ["chrom", "start", "share", "status"],
+}
 _PER_SIDE = ("score", "qvalue", "strength", "stability", "support")
 
 
@@ -33,6 +37,7 @@ class Results:
     files: list[Path]
     scores: pd.DataFrame | None = None  # of `call`: one row per bin
     samples: pd.DataFrame | None = None  # of `cohort`
+    variants: dict[str, pd.DataFrame] = field(default_factory=dict)  # of `rearrange`
 
     @classmethod
     def read(cls, prefix: str) -> "Results":
@@ -58,7 +63,11 @@ class Results:
             f"{files[2]} is not the record of the tables beside it. Run '{command}' again.",
         )
         if command == "call":
-            return cls(command, record, domains, _calls_in(boundaries), files, scores=boundaries)
+            paths = {kind: Path(f"{prefix}.{kind}.tsv") for kind in _VARIANT_COLUMNS}
+            variants = _read_variants(paths, record)
+            files += [paths[kind] for kind in variants]
+            calls = _calls_in(boundaries)
+            return cls(command, record, domains, calls, files, boundaries, variants=variants)
         samples = None
         if command == "cohort":
             names = dict.fromkeys(["sample", "condition", "nearest"], str)
@@ -73,23 +82,24 @@ class Results:
             record.binsize, upstream=record.settings, chromsizes=record.chromsizes.values()
         )
 
-    def strengths(self) -> pd.DataFrame:
-        """Each boundary's strength, with a column per sample."""
-        stem = "score_" if "score_a1" in self.boundaries else "strength_"  # as before 0.3.0
-        return pd.DataFrame({name: self.boundaries[stem + name] for name in self.record.inputs})
+    def strengths(self, sites: pd.DataFrame) -> pd.DataFrame:
+        """``strength_NAME`` and ``se_NAME`` of each sample, at the domains or the boundaries."""
+        names = self.record.inputs
+        sites = sites.rename(columns={f"score_{name}": f"strength_{name}" for name in names})
+        return sites.reindex(columns=[stem + n for stem in ("strength_", "se_") for n in names])
 
     def open_maps(self, clr: Maps, workers: Workers) -> dict[str, ContactMap]:
-        """The map to show above the diagonal and, of several, the one below; by their labels."""
+        """The map that was called, by its file's name; or each sample's that can be found."""
         given = as_one(clr) if self.command == "call" else whole_sample(clr, self.record)
         sources = {file_name(given): given}
         if self.command != "call":
-            sources = self._mirrored(given)
+            sources = self._samples_beside(given)
         maps = {}
-        for label, uri in sources.items():
+        for name, uri in sources.items():
             options = MapOptions(resolution=self.record.binsize)
             contacts = open_map(uri, options, self.record, pool=workers.pool)
             genome = replace(self.record.genome, phases=contacts.genome.phases)
-            maps[label] = contacts.spelled_as(genome, "the run")
+            maps[name] = contacts.spelled_as(genome, "the run")
         require(
             recorded_as(given, self.record),
             f"{uri_of(given)} is not the map that was called: their counts differ. "
@@ -97,40 +107,29 @@ class Results:
         )
         return maps
 
-    def _mirrored(self, given: MapLike) -> dict[str, MapLike]:
-        """A sample each of the first group and the last. The given map stands for its group."""
+    def _samples_beside(self, given: MapLike) -> dict[str, MapLike]:
+        """Some maps may be missing, but a comparison needs two."""
         inputs = self.record.inputs
         require(inputs, f"{self.files[2]} names no maps. Run '{self.command}' again.")
-        groups = self._groups()
         chosen = sample_of(given, self.record)
         require(
             chosen,
             f"{uri_of(given)} is not among the maps of this {self.command}. "
             f"Give one of them, such as {next(iter(inputs.values()))}.",
         )
-        first = groups[0]
-        others = [name for group in groups[:0:-1] for name in group]
         sources = {}
-        for names in filter(None, (first, others)):
-            name = chosen if chosen in names else names[0]
+        for name in inputs:
             uri = given if name == chosen else find_map(self.record, name, first_uri(given))
-            if uri is None:
-                raise InputError(
-                    f"Cannot find {inputs[name]}, the map of {name}. Put it, or a link to it, "
-                    f"beside {uri_of(given)}."
-                )
-            sources[f"{name}: {file_name(uri)}" if self.command == "diff" else name] = uri
+            if uri is not None:
+                sources[name] = uri
+        if missing := [name for name in inputs if name not in sources]:
+            problem = (
+                f"Cannot find {inputs[missing[0]]}, the map of {missing[0]}. Put it, or a link to "
+                f"it, beside {uri_of(given)}."
+            )
+            require(len(sources) > 1, problem)
+            warn(f"{problem} The page does not draw {some(missing)}.")
         return sources
-
-    def _groups(self) -> list[list[str]]:
-        names = list(self.record.inputs)
-        if self.samples is None:
-            return [[name for name in names if name.startswith(side)] for side in "ab"]
-        for factor in ("condition", "time"):
-            if factor in self.samples and self.samples[factor].nunique() > 1:
-                groups = self.samples.groupby(factor, sort=factor == "time")["sample"]
-                return [members.tolist() for _, members in groups]
-        return [[name] for name in names]
 
 
 def _command_of(prefix: str) -> str:
@@ -146,6 +145,18 @@ def _command_of(prefix: str) -> str:
         f"There are no results with the prefix {prefix}. Give the one that 'call', 'diff' or "
         "'cohort' wrote to."
     )
+
+
+def _read_variants(paths: dict[str, Path], record: RunRecord) -> dict[str, pd.DataFrame]:
+    """The segments and junctions that lie on the run's contigs."""
+    tables = {}
+    for kind, path in paths.items():
+        if path.is_file():
+            table = pd.read_csv(path, sep="\t", dtype={"chrom": str, "ref_chrom": str})
+            if {*_VARIANT_COLUMNS[kind], "end"} <= set(table):
+                is_placed = table["chrom"].isin(record.chromsizes) & (table["end"] > 0)
+                tables[kind] = table.loc[is_placed, _VARIANT_COLUMNS[kind]]
+    return tables
 
 
 def _calls_in(bins: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,13 +18,17 @@ from ..io.maps.formats import Maps
 from ..io.maps.resolution import near_width
 from ..io.staging import staged
 from ..io.tables.intervals import Table, named_tables
-from ..plots.style import LEVEL_COLOURS, SIDE_COLOURS
 from ..runs.workers import Task, Workers
-from . import charts, findings
+from . import findings
+from .comparisons import change_facts
 from .depth import DepthTrial, try_depths
+from .index import assembly_of, page_index, surest_change, view_in_words
+from .lineup import Lineup, Shown, line_up
 from .page import plotly_script, render
-from .results import Results
-from .survey import Survey, survey_region
+from .pyramid import least_bytes
+from .results import Results, file_name
+from .study import Study
+from .survey import RegionSurvey, shown_width, survey_region
 from .tracks import Tracks, pack_tracks
 
 _PAGE_BYTES = 24_000_000  # for all but the text and the charts; most mail takes 25 MB
@@ -33,7 +36,6 @@ _LEAST_MAP_BYTES = 4_000_000
 _PILED_SITES = 3000
 _TRIAL_BINS = 40_000
 _MOST_TRIALS = 20
-_FIRST_VIEW_BINS = 500
 
 
 @takes_aliases
@@ -62,7 +64,7 @@ def write_report(
         The map that was called, or those that were summed. For ``diff`` and ``cohort``, any of
         their maps: the record names the others.
     prefix : path
-        Where the command ``call``, ``diff`` or ``cohort`` saved its results.
+        Where the command ``call``, ``rearrange``, ``diff`` or ``cohort`` saved its results.
     output : path
         The page.
     genes : DataFrame or path, optional
@@ -103,42 +105,59 @@ def write_report(
         genome = Genome(
             results.record.chromsizes, results.record.binsize, None, first.genome.phases
         )
-        tracks = pack_tracks(results, genome, genes, signals, loops)
-        taken = len(plotly_script()) + sum(map(len, tracks.packed.values()))
-        budget = max(_PAGE_BYTES - taken, _LEAST_MAP_BYTES) / len(maps)
-        surveys = {
-            name: _survey(own, results, budget, expected, workers) for name, own in maps.items()
-        }
-        trials = _try_depths(first, results, workers) if results.command == "call" else {}
-
-        packed = dict(tracks.packed)
-        for side, by_region in enumerate(surveys.values()):
-            packed |= {f"map-{side}-{number}": own.pixels for number, own in by_region.items()}
+        study = Study.of(results)
+        tracks = pack_tracks(results, study, genome, genes, signals, loops)
+        taken = len(plotly_script()) + sum(map(len, tracks.packed_over({}).values()))
+        lineup = _line_up(results, study, maps, max(_PAGE_BYTES - taken, _LEAST_MAP_BYTES))
+        surveys = _survey(maps, lineup, results, genome, expected, workers)
+        trials = {} if study else _try_depths(first, results, workers)
+        trust = findings.trust_facts(maps, lineup, list(surveys.values()), trials, results)
         page = render(
             title=title or Path(prefix).name,
             results=results,
             record=results.record,
             settings=results.record.settings,
+            study=study,
+            assembly=assembly_of(results.record),
+            view=view_in_words(results.record, genome),
+            left_out=lineup.left_out,
             near=near_width(genome.binsize) * genome.binsize,
-            maps=[
-                findings.map_facts(n, maps[n], list(surveys[n].values()), results.settings)
-                for n in maps
-            ],
             domains=findings.domain_facts(results.domains),
             depth=findings.depth_facts(trials),
-            changes=findings.change_facts(results),
+            changes=study and change_facts(results, study),
             piled=_PILED_SITES,
-            index=_index(results, genome, tracks, surveys),
-            packed=packed,
+            index=page_index(results, study, genome, tracks, lineup, surveys),
+            packed=_packed(tracks, surveys),
+            **trust,
         )
         path.write_text(page, encoding="utf-8")
     return Path(output)
 
 
+def _line_up(
+    results: Results, study: Study | None, maps: Mapping[str, ContactMap], budget: float
+) -> Lineup:
+    if study is None:
+        return Lineup([Shown(name, None, (name,), budget=budget) for name in maps], [0])
+    labels = {name: name for name in maps}
+    if results.command == "diff":
+        labels = {name: f"{name}: {file_name(own.source)}" for name, own in maps.items()}
+    settings = results.settings
+    sizes = [region.n_bins for region in results.record.view]
+    least = sum(least_bytes(size, shown_width(settings, size)) for size in sizes)
+    changed_in = next(iter(surest_change(results.boundaries).get("changed_in", [])), None)
+    return line_up(study, labels, str(changed_in), budget, least)
+
+
 def _survey(
-    contacts: ContactMap, results: Results, budget: float, expected: Table | None, workers: Workers
-) -> dict[int, Survey]:
-    """Each region that the map has, by its number in the view. They share `budget` by length."""
+    maps: Mapping[str, ContactMap],
+    lineup: Lineup,
+    results: Results,
+    genome: Genome,
+    expected: Table | None,
+    workers: Workers,
+) -> dict[int, RegionSurvey]:
+    """Each region that some map has, by its number in the view. They share bytes by length."""
     view = results.record.view
     total = sum(region.n_bins for region in view)
     domains = _spread_sample(results.domains)
@@ -147,19 +166,31 @@ def _survey(
         edges = boundaries["start"].where(boundaries["side"] != "right", boundaries["end"])
         boundaries = boundaries.assign(start=edges, end=edges)
     settings = results.settings
-    curves = expected_curves(expected, contacts, view)
+    curves = expected_curves(expected, next(iter(maps.values())), view)
     tasks = {}
     for number, region in enumerate(view):
-        if region.chrom in contacts.genome.chromsizes:
+        parts = {n: m.part(region) for n, m in maps.items() if region.chrom in m.genome.chromsizes}
+        if parts:
             keywords = {
+                "parts": parts,
+                "maps": lineup.maps,
                 "settings": settings,
                 "curve": curves.get(region),
-                "budget": budget * region.n_bins / total,
-                "domains": _in_bins(domains, region, contacts.genome),
-                "edges": _in_bins(boundaries, region, contacts.genome)[:, 0],
+                "share": region.n_bins / total,
+                "domains": _in_bins(domains, region, genome),
+                "edges": _in_bins(boundaries, region, genome)[:, 0],
             }
-            tasks[number] = Task(contacts.part(region), keywords)
+            tasks[number] = Task(next(iter(parts.values())), keywords)
     return dict(zip(tasks, workers.map(survey_region, list(tasks.values()))))
+
+
+def _packed(tracks: Tracks, surveys: Mapping[int, RegionSurvey]) -> dict[str, str]:
+    packed = tracks.packed_over({number: own.kept for number, own in surveys.items()})
+    for number, survey in surveys.items():
+        for rank, picture in enumerate(survey.pictures):
+            if picture is not None:
+                packed[f"map-{rank}-{number}"] = picture.pixels
+    return packed
 
 
 def _spread_sample(sites: pd.DataFrame) -> pd.DataFrame:
@@ -190,47 +221,3 @@ def _try_depths(
     tasks = [Task(contacts.part(region), {"settings": results.settings}) for region in chosen]
     trials = zip(chosen, workers.map(try_depths, tasks))
     return {region: trial for region, trial in trials if trial is not None}
-
-
-def _index(
-    results: Results, genome: Genome, tracks: Tracks, surveys: Mapping[str, Mapping[int, Survey]]
-) -> dict[str, Any]:
-    """What the page's scripts must know before they unpack anything."""
-    chroms = dict.fromkeys(region.chrom for region in results.record.view)
-    regions = []
-    for number, region in enumerate(results.record.view):
-        pyramids = [own[number].pyramid if number in own else None for own in surveys.values()]
-        place = {"chrom": region.chrom, "start": genome.start_of(region), "bins": region.n_bins}
-        regions.append(place | {"number": number, "pyramids": pyramids})
-    return {
-        "binsize": genome.binsize,
-        "chromosomes": [(chrom, genome.chromsizes[chrom]) for chrom in chroms],
-        "regions": regions,
-        "maps": list(surveys),
-        "signals": tracks.signals,
-        "columns": tracks.columns,
-        "first": _first_view(results, genome),
-        "colours": {
-            "levels": LEVEL_COLOURS,
-            "sides": SIDE_COLOURS,
-            "changes": charts.CHANGE_COLOURS,
-            "trends": charts.TREND_COLOURS,
-            "diverging": charts.DIVERGING,
-        },
-    }
-
-
-def _first_view(results: Results, genome: Genome) -> dict[str, Any]:
-    """Around the surest change, or else the first region's middle domain."""
-    region = results.record.view[0]
-    chrom = region.chrom
-    middle = genome.start_of(region) + region.n_bins * genome.binsize // 2
-    sites = results.domains[results.domains["chrom"] == chrom]
-    sites = sites.iloc[len(sites) // 2 :]
-    if "pvalue" in results.boundaries:
-        sites = results.boundaries.dropna(subset="pvalue").sort_values("pvalue")
-    if len(sites):
-        chrom = sites["chrom"].iloc[0]
-        middle = int(sites["start"].iloc[0])
-    half = _FIRST_VIEW_BINS * genome.binsize // 2
-    return {"chrom": chrom, "start": middle - half, "end": middle + half}
