@@ -1,142 +1,73 @@
 // The genome browser: which place is shown, and the stack of panels that shows it.
-"use strict";
 
-const PLOT_CONFIG = { displaylogo: false, modeBarButtons: [["toImage"]], responsive: true };
-const FONT = { family: "system-ui, sans-serif", size: 12, color: INK };
+import { INDEX, loadSite, overlaps } from "report/data.js";
+import { allOf, byId } from "report/dom.js";
+import { allPanels } from "report/panels.js";
+import { FEWEST_BINS, fitted, hasData, noDataText, parsePlace, viewAround } from "report/places.js";
+import { state, writeAddress } from "report/state.js";
+import { CHOSEN_COLOUR, FONT } from "report/style.js";
+import { lengthName, placeName, plain } from "report/words.js";
+
 const PANEL_GAP = 22; // pixels, with room for the panel's name
-const browser = { place: null, chosen: null, latest: 0, onMove: () => {} };
+let latestTurn = 0;
 
-/** Show a place, with one domain or gene picked out, and keep the place in the address bar. */
-function goTo(place, chosen = browser.chosen, isJump = false) {
-  browser.place = fitted(place);
-  browser.chosen = chosen;
-  const { chrom, start, end } = browser.place;
-  const hash = `#${encodeURIComponent(chrom)}:${start}-${end}`;
-  history[isJump && hash !== location.hash ? "pushState" : "replaceState"](null, "", hash);
+/** Show a place. A jump is a step in the browser's history. Other parts listen for "moved". */
+export function goTo(place, isJump = false) {
+  state.place = fitted(place);
+  writeAddress(isJump);
+  const { chrom, start, end } = state.place;
   byId("chromosome").value = chrom;
-  byId("place").textContent = `${placeName(browser.place)} (${lengthName(end - start)})`;
-  byId("message").textContent = "";
-  browser.onMove();
+  byId("place").textContent = `${placeName(state.place)} (${lengthName(end - start)})`;
+  byId("message").textContent = hasData(state.place) ? "" : noDataText("This place", chrom);
+  dispatchEvent(new Event("moved"));
   return draw();
 }
 
-function placeInAddress() {
-  try {
-    return parsePlace(decodeURIComponent(location.hash.slice(1)));
-  } catch {
-    return null; // the address was cut short
+/** Select a gene, a domain or a boundary, and bring it into view. One without data is refused. */
+export function visit(site) {
+  byId("browse").scrollIntoView();
+  if (!hasData(site)) {
+    const what = site.name ? `${site.name}, at ${placeName(site)},` : placeName(site);
+    byId("message").textContent = noDataText(what, site.chrom);
+    return;
   }
+  state.chosen = site;
+  state.section = null;
+  goTo(viewAround(site), true);
 }
 
-async function search(text) {
-  const place = parsePlace(text);
-  if (place) return goTo(place, null, true);
-  const genes = await loadTable("genes");
-  const gene =
-    genes.find((own) => own.name === text) ??
-    genes.find((own) => own.name.toLowerCase() === text.toLowerCase());
-  if (gene && CHROMSIZES.has(gene.chrom)) {
-    return goTo(widened(gene, Math.max(usualSpan() / 2, 2 * (gene.end - gene.start))), gene, true);
-  }
-  const what = genes.length ? "gene or place" : "place";
-  byId("message").textContent = gene
-    ? `${gene.name} is on ${gene.chrom}, which was not analysed.`
-    : `No ${what} “${text}” in this report. Write a place like ${placeName(fitted(INDEX.first))}.`;
+/** Select a site, or nothing, where the view stands. */
+export function choose(site) {
+  state.chosen = site;
+  return goTo(state.place);
 }
 
-/** The rows of a table that the view touches. */
-async function inView(name, view) {
-  return (await loadTable(name)).filter((row) => overlaps(row, view));
+/** Call `action` with the site whose point is clicked in a chart. */
+export function onSiteClick(chart, action) {
+  chart.on("plotly_click", async ({ points }) => {
+    const site = await loadSite(String(points[0]?.customdata));
+    if (site) action(site);
+  });
 }
 
-async function mapPanel(view, regions) {
-  const mirrored = INDEX.maps.length > 1;
-  const loaded = INDEX.maps.map((_, side) => Promise.all(regions.map((r) => loadMap(side, r))));
-  const sides = (await Promise.all(loaded)).map((maps) => maps.filter(Boolean));
-  const sideHeight = Math.max(Math.round(view.width * (mirrored ? 0.2 : 0.27)), 130);
-  const height = sideHeight * sides.length;
-  const stored = sides.flat().map((map) => map.layers.at(-1).diagonals * map.layers.at(-1).binsize);
-  const unstretched = (2 * (view.end - view.start) * sideHeight) / view.width;
-  const reach = Math.min(unstretched, Math.max(...stored, INDEX.binsize));
-  const style = { ratio: byId("colouring").value === "ratio", smooth: byId("smooth").checked };
-  const shown = byId("outlines").value;
-  const domains = (await inView("domains", view)).filter(
-    (domain) =>
-      shown === "all" ||
-      (shown === "primary" && domain.is_primary) ||
-      (shown === "changed" && outcomeColour(domain)),
-  );
-  const tick = 10 ** Math.floor(Math.log10(reach / 2));
-  const spacing = tick * [1, 2, 5, 10].find((factor) => reach / (tick * factor) <= 4);
-  const tickvals = [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((count) => count * spacing);
-  return {
-    name: mirrored ? `▲ ${INDEX.maps[0]}` : INDEX.maps[0],
-    footnote: mirrored ? `▼ ${INDEX.maps[1]}` : null,
-    height,
-    axis: {
-      range: [mirrored ? -reach : 0, reach],
-      tickvals,
-      ticktext: tickvals.map((bp) => (bp ? lengthName(Math.abs(bp)) : "0")),
-    },
-    traces: [
-      mapTrace(view, sides, reach, height, style),
-      ...domainTraces(domains, mirrored, browser.chosen),
-      loopTrace(await inView("loops", view)),
-    ],
-    colourTitle: style.ratio ? "log2 observed / expected" : "log2 relative contacts",
-  };
-}
-
-async function trackTrace(name, view, regions, colour) {
-  const tracks = await Promise.all(regions.map((region) => loadTrack(`${name}-${region.number}`)));
-  return lineTrace(view, regions, tracks, colour);
-}
-
-async function boundaryPanel(view, regions) {
-  const calls = await inView("boundaries", view);
-  const keys = INDEX.columns.boundaries.map(([key]) => key);
-  if (byId("packed-left-0")) {
-    const lines = ["left", "right"].map((s) => trackTrace(s, view, regions, COLOURS.sides[s]));
-    const traces = [...(await Promise.all(lines)), callTrace(calls, "score", false)];
-    return { name: "Boundary scores", height: 85, traces };
-  }
-  const measure = ["effect", "time_effect", "strength"].find((key) => keys.includes(key));
-  return {
-    name: measure === "strength" ? "Mean boundary strength" : "Change of boundary strength (log2)",
-    height: 95,
-    axis: { zeroline: true, rangemode: "tozero" },
-    traces: [callTrace(calls, measure, true)],
-  };
-}
-
-async function allPanels(view) {
-  const regions = INDEX.regions.filter((own) => overlaps({ ...own, end: endOf(own) }, view));
-  const panels = await Promise.all([mapPanel(view, regions), boundaryPanel(view, regions)]);
-  for (const [number, name] of INDEX.signals.entries()) {
-    const trace = await trackTrace(`signal-${number}`, view, regions, "#2a7f62");
-    const filled = { ...trace, y: trace.y.map((value) => value ?? 0), fill: "tozeroy" };
-    panels.push({ name, height: 48, traces: [filled], axis: { nticks: 3 } });
-  }
-  if (byId("packed-genes")) {
-    const genes = await inView("genes", view);
-    panels.push({
-      name: genes.length > MOST_DETAILED ? "Genes (zoom in for their names)" : "Genes",
-      height: 26 * (GENE_ROWS + 0.6),
-      axis: { range: [-GENE_ROWS - 0.3, 0.3], visible: false },
-      traces: geneTraces(view, genes, browser.chosen),
-    });
-  }
-  return panels;
+/** A band through all panels at the selection. */
+function chosenShapes(view) {
+  const site = state.chosen;
+  if (!site || !overlaps(site, view)) return [];
+  return [{
+    type: "rect", x0: site.start, x1: site.end, yref: "paper", y0: 0, y1: 1, opacity: 0.5,
+    fillcolor: `${CHOSEN_COLOUR}22`, line: { color: CHOSEN_COLOUR, width: 1 },
+  }];
 }
 
 async function draw() {
-  const turn = ++browser.latest;
+  const turn = ++latestTurn;
   const element = byId("tracks");
   const isNarrow = element.clientWidth < 600;
   const margin = { l: 52, r: isNarrow ? 6 : 64, t: 4, b: 28 };
-  const view = { ...browser.place, width: element.clientWidth - margin.l - margin.r };
+  const view = { ...state.place, width: element.clientWidth - margin.l - margin.r };
   const panels = await allPanels(view);
-  if (turn !== browser.latest) return; // the reader has moved on
+  if (turn !== latestTurn) return; // the reader has moved on
 
   const gapAbove = (i) => PANEL_GAP * (panels[i - 1]?.footnote ? 2 : 1);
   const total = panels.reduce((sum, panel, i) => sum + panel.height + gapAbove(i), 0);
@@ -144,6 +75,7 @@ async function draw() {
     height: total + margin.t + margin.b, width: element.clientWidth, margin, font: FONT,
     showlegend: false, dragmode: "pan", hovermode: "closest", hoverdistance: 40,
     hoverlabel: { bgcolor: "white", font: FONT, align: "left" }, annotations: [],
+    shapes: chosenShapes(view),
     xaxis: {
       range: [view.start, view.end], anchor: "free", position: 0, ticks: "outside",
       showgrid: false, zeroline: false, showline: true, tickangle: 0, nticks: isNarrow ? 4 : 9,
@@ -176,54 +108,38 @@ async function draw() {
     data.push(...panel.traces.map((trace) => ({ ...trace, yaxis: `y${suffix}` })));
     top = bottom;
   });
-  await Plotly.react(element, data, layout, { ...PLOT_CONFIG, responsive: false, doubleClick: false });
+  // A finger never leaves a label, so it would stay over whatever comes next.
+  if (element.layout) Plotly.Fx.unhover(element);
+  await Plotly.react(element, data, layout, { displayModeBar: false, doubleClick: false });
   element.dataset.place = placeName(view);
 }
 
-function zoom(factor, about = 0.5) {
-  const { chrom, start, end } = browser.place;
+export function zoom(factor, about = 0.5) {
+  const { chrom, start, end } = state.place;
   const span = Math.max((end - start) * factor, FEWEST_BINS * INDEX.binsize);
   const first = start + about * (end - start - span);
   return goTo({ chrom, start: first, end: first + span });
 }
 
-function pan(share) {
-  const { chrom, start, end } = browser.place;
+export function pan(share) {
+  const { chrom, start, end } = state.place;
   const shift = share * (end - start);
   return goTo({ chrom, start: start + shift, end: end + shift });
 }
 
-async function startBrowser() {
+/** Wire the controls. The tracks must have been drawn once. */
+export function startBrowser() {
   const element = byId("tracks");
-  await goTo(placeInAddress() ?? INDEX.first);
   element.on("plotly_relayout", (change) => {
     const start = change["xaxis.range[0]"];
-    if (start !== undefined) goTo({ ...browser.place, start, end: change["xaxis.range[1]"] });
+    if (start !== undefined) goTo({ ...state.place, start, end: change["xaxis.range[1]"] });
   });
-  // The wheel alone scrolls the page. A pinch on a touchpad comes as the wheel with Ctrl.
-  let pending = 0;
-  element.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !event.metaKey) return;
-    event.preventDefault();
-    const box = element.querySelector(".nsewdrag").getBoundingClientRect();
-    if (!pending) {
-      setTimeout(() => {
-        zoom(2 ** Math.max(Math.min(pending / 150, 1), -1), (event.clientX - box.left) / box.width);
-        pending = 0;
-      }, 60);
-    }
-    pending += event.deltaY;
-  }, { passive: false });
-  byId("search").onsubmit = (event) => {
-    event.preventDefault();
-    search(byId("query").value.trim());
-  };
-  byId("chromosome").onchange = (event) => goTo(parsePlace(event.target.value), null, true);
+  onSiteClick(element, choose);
+  byId("chromosome").onchange = (event) => goTo(parsePlace(event.target.value), true);
   byId("zoom-in").onclick = () => zoom(0.5);
   byId("zoom-out").onclick = () => zoom(2);
   byId("pan-left").onclick = () => pan(-0.5);
   byId("pan-right").onclick = () => pan(0.5);
-  for (const id of ["colouring", "outlines", "smooth"]) byId(id).onchange = draw;
-  addEventListener("hashchange", () => goTo(placeInAddress() ?? browser.place));
+  for (const control of allOf("#browse [data-setting]")) control.onchange = () => goTo(state.place);
   addEventListener("resize", () => element.clientWidth !== element.layout.width && draw());
 }

@@ -1,10 +1,9 @@
-// The packed data (see packing.py), and places in the genome.
-"use strict";
+// The packed data (see packing.py).
 
-const byId = (id) => document.getElementById(id);
-const INDEX = JSON.parse(byId("index").textContent);
-const CHROMSIZES = new Map(INDEX.chromosomes);
-const FEWEST_BINS = 20; // in a view
+import { byId } from "report/dom.js";
+
+export const INDEX = JSON.parse(byId("index").textContent);
+export const CHROMSIZES = new Map(INDEX.chromosomes);
 const unpacked = new Map();
 
 /** A packed item as `convert` makes it from its bytes, or null if the page has none. */
@@ -21,19 +20,19 @@ function unpack(name, convert) {
   return unpacked.get(name);
 }
 
-function loadTrack(name) {
+export function loadTrack(name) {
   return unpack(name, (buffer) => {
     const halves = new Uint16Array(buffer);
     return new Float32Array(new Uint32Array(halves).map((half) => half << 16).buffer);
   });
 }
 
-/** A table's rows, as objects. */
-async function loadTable(name) {
+/** A table's rows, as objects. Each has an `id` like domains:12. */
+export async function loadTable(name) {
   const rows = await unpack(name, (buffer) => {
     const columns = Object.entries(JSON.parse(new TextDecoder().decode(buffer)));
     return columns[0][1].map((_, i) => {
-      const row = {};
+      const row = { id: `${name}:${i}` };
       for (const [key, values] of columns) row[key] = values[i];
       return row;
     });
@@ -42,7 +41,7 @@ async function loadTable(name) {
 }
 
 /** The layers of one map in one region, each with its codes (see pyramid.py). */
-function loadMap(side, region) {
+export function loadMap(side, region) {
   return unpack(`map-${side}-${region.number}`, (buffer) => {
     const pyramid = region.pyramids[side];
     let offset = 0;
@@ -56,64 +55,25 @@ function loadMap(side, region) {
 }
 
 const endOf = (region) => region.start + region.bins * INDEX.binsize;
-const overlaps = (row, view) =>
+export const overlaps = (row, view) =>
   row.chrom === view.chrom && row.end > view.start && row.start < view.end;
-const withCommas = (number) => number.toLocaleString("en-US");
-const placeName = ({ chrom, start, end }) => `${chrom}:${withCommas(start)}-${withCommas(end)}`;
 
-function lengthName(bp) {
-  const [unit, size] = bp >= 1e6 ? ["Mb", 1e6] : ["kb", 1e3];
-  return `${Number((bp / size).toPrecision(4))} ${unit}`;
+export const kindOf = (row) => row.id.split(":")[0];
+export const numberOf = (row) => Number(row.id.split(":")[1]);
+
+/** The gene, domain or boundary that has an id, or null. */
+export async function loadSite(id) {
+  const [kind, number] = id.split(":");
+  if (!["genes", "domains", "boundaries"].includes(kind)) return null;
+  return (await loadTable(kind))[Number(number)] ?? null;
 }
 
-/** A value of a table as people read it. */
-function cellText(key, row) {
-  if (key === "place") return placeName(row);
-  if (key === "length") return lengthName(row.end - row.start);
-  const value = row[key];
-  if (value === null) return "–";
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value !== "number" || key === "level" || key === "support") return String(value);
-  if (!key.endsWith("qvalue")) return value.toFixed(2);
-  return value < 0.001 ? value.toExponential(1) : value.toPrecision(2);
+/** The rows of a table that a place touches. */
+export async function inView(name, view) {
+  return (await loadTable(name)).filter((row) => overlaps(row, view));
 }
 
-/** The nearest view that lies within its chromosome and is not too short. */
-function fitted({ chrom, start, end }) {
-  const size = CHROMSIZES.get(chrom);
-  const span = Math.round(Math.min(Math.max(end - start, FEWEST_BINS * INDEX.binsize), size));
-  const first = Math.round(Math.min(Math.max((start + end - span) / 2, 0), size - span));
-  return { chrom, start: first, end: first + span };
-}
-
-function widened({ chrom, start, end }, span) {
-  return { chrom, start: (start + end - span) / 2, end: (start + end + span) / 2 };
-}
-
-function findChromosome(name) {
-  if (CHROMSIZES.has(name)) return name;
-  const bare = (text) => text.toLowerCase().replace(/^chr/, "");
-  return [...CHROMSIZES.keys()].find((chrom) => bare(chrom) === bare(name));
-}
-
-function parsePosition(text) {
-  const match = /^(\d+\.?\d*(?:e\d+)?)([kmg]?)(?:bp?)?$/.exec(text.toLowerCase());
-  return match ? Number(match[1]) * { "": 1, k: 1e3, m: 1e6, g: 1e9 }[match[2]] : NaN;
-}
-
-/** The place that text like chr1, chr1:5Mb or chr1:2Mb-5Mb names, or null. */
-function parsePlace(text) {
-  const whole = findChromosome(text);
-  if (whole !== undefined) return { chrom: whole, start: 0, end: CHROMSIZES.get(whole) };
-  const colon = text.lastIndexOf(":");
-  const chrom = colon < 0 ? undefined : findChromosome(text.slice(0, colon));
-  if (chrom === undefined) return null;
-  const ends = text.slice(colon + 1).replace(/[,\s]/g, "").split(/[-–]/);
-  const [start, end] = ends.map(parsePosition);
-  if (ends.length > 2 || !(start < CHROMSIZES.get(chrom))) return null;
-  if (ends.length === 1) return widened({ chrom, start, end: start }, usualSpan());
-  const last = Math.min(ends[1] === "" ? Infinity : end, CHROMSIZES.get(chrom));
-  return start < last ? { chrom, start, end: last } : null;
-}
-
-const usualSpan = () => INDEX.first.end - INDEX.first.start;
+/** The stretches that have data. */
+export const COVERED = INDEX.regions.map((region) => ({
+  ...region, end: Math.min(endOf(region), CHROMSIZES.get(region.chrom)),
+}));

@@ -1,8 +1,9 @@
 // The plotly traces of one view. A view is {chrom, start, end, width}, with its width in pixels.
-"use strict";
 
-const COLOURS = INDEX.colours;
-const INK = "#1d2733";
+import { INDEX, numberOf } from "report/data.js";
+import { CHOSEN_COLOUR, COLOURS, INK, outcomeColour } from "report/style.js";
+import { cellText, hoverText, placeName, plain } from "report/words.js";
+
 const CONTACT_SCALE = [
   [0, "#ffffff"], [0.2, "#fff3c4"], [0.4, "#fdc56b"], [0.6, "#f2703a"], [0.8, "#c0182b"],
   [1, "#4a0012"],
@@ -10,23 +11,14 @@ const CONTACT_SCALE = [
 // Changes are drawn in orange and blue, which stand out only on grey.
 const MIRRORED_SCALE = [[0, "#ffffff"], [0.45, "#c3c8ce"], [1, "#10151b"]];
 const CELL_PIXELS = 1.5; // on the screen, for each cell of the heatmap
-const MOST_DETAILED = 400; // domains or genes in a view
-const GENE_ROWS = 5;
+export const MOST_DETAILED = 400; // domains or genes in a view
+export const GENE_ROWS = 5;
 const LETTER_PIXELS = 6.5;
-
-/** Plotly reads labels as HTML. */
-const plain = (text) =>
-  String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-
-function hoverText(kind, row) {
-  const lines = INDEX.columns[kind].map(([key, label]) => `${label}: ${cellText(key, row)}`);
-  return lines.map(plain).join("<br>");
-}
 
 /** The log2 value of the contact between two positions, from the finest layer that has it. */
 function mapValue(map, finest, left, right, style) {
   if (left < map.start || right >= map.end) return NaN;
-  let rank = finest;
+  let rank = Math.min(finest, map.layers.length - 1);
   let row, diagonal, layer;
   const locate = () => {
     layer = map.layers[rank];
@@ -47,8 +39,12 @@ function mapValue(map, finest, left, right, style) {
   return style.ratio ? ratio : ratio + layer.expected[diagonal];
 }
 
+function finestLayer(map, cellLength) {
+  return Math.max(map.layers.findLastIndex((layer) => layer.binsize <= 1.5 * cellLength), 0);
+}
+
 /** The rotated map. `sides` holds the regions of the upper map and, if there is one, the lower. */
-function mapTrace(view, sides, reach, height, style) {
+export function mapTrace(view, sides, reach, height, style) {
   const columns = Math.ceil(view.width / CELL_PIXELS);
   const rowsPerSide = Math.ceil(height / sides.length / CELL_PIXELS);
   const dx = (view.end - view.start) / columns;
@@ -57,12 +53,15 @@ function mapTrace(view, sides, reach, height, style) {
   const z = [];
   for (let j = lowest; j < rowsPerSide; j++) {
     const half = Math.abs((j + 0.5) * dy) / 2;
-    const values = new Array(columns).fill(null);
-    for (const map of sides[j < 0 ? 1 : 0]) {
-      const finest = Math.max(map.layers.findLastIndex((layer) => layer.binsize <= 1.5 * dx), 0);
+    const values = Array.from({ length: columns }, () => null);
+    for (const map of sides[j < 0 && !style.compared ? 1 : 0]) {
+      const lower = sides.at(-1).find((own) => own.start === map.start);
+      if (style.compared && !lower) continue;
+      const finest = finestLayer(map, dx);
       for (let i = 0; i < columns; i++) {
         const middle = view.start + (i + 0.5) * dx;
-        const value = mapValue(map, finest, middle - half, middle + half, style);
+        let value = mapValue(map, finest, middle - half, middle + half, style);
+        if (style.compared) value -= mapValue(lower, finest, middle - half, middle + half, style);
         if (!Number.isNaN(value)) values[i] = value;
       }
     }
@@ -84,13 +83,9 @@ function contactLimits(map, reach) {
   return [Math.min(...expected) - 0.5, Math.max(...expected) + 0.3];
 }
 
-function outcomeColour(site) {
-  if (site.change === "stronger" || site.change === "weaker") return COLOURS.changes[site.change];
-  return COLOURS.trends[site.trend];
-}
-
 /** Each domain's outline, with points along it that the pointer can find. */
-function domainTraces(domains, mirrored, chosen) {
+export function domainTraces(domains, halves, chosen) {
+  const mirrored = halves.length > 1;
   const steps = domains.length > MOST_DETAILED ? 2 : 12;
   const traces = new Map();
   for (const domain of domains) {
@@ -98,26 +93,32 @@ function domainTraces(domains, mirrored, chosen) {
     const changed = outcomeColour(domain);
     const color = mirrored ? (changed ?? "#57606a") : COLOURS.levels[level];
     const width = domain === chosen ? 4 : mirrored && !changed ? 0.8 : 1.7;
-    const key = `${color} ${width}`;
+    const dash = domain.change === "untested" ? "dot" : "solid";
+    const key = `${color} ${width} ${dash}`;
     if (!traces.has(key)) {
-      traces.set(key, { x: [], y: [], text: [], mode: "lines", line: { color, width } });
+      traces.set(key, {
+        x: [], y: [], text: [], customdata: [], mode: "lines", line: { color, width, dash },
+      });
     }
     const trace = traces.get(key);
     const text = hoverText("domains", domain);
     const length = domain.end - domain.start;
-    for (const sign of mirrored ? [1, -1] : [1]) {
+    for (const [side, map] of halves.entries()) {
+      if (domain.absent_in?.includes(map.condition)) continue;
+      const sign = side ? -1 : 1;
       for (let step = 0; step <= steps; step++) {
         trace.x.push(domain.start + (length * step) / steps);
         trace.y.push(sign * length * (1 - Math.abs((2 * step) / steps - 1)));
         trace.text.push(text);
+        trace.customdata.push(domain.id);
       }
-      for (const values of [trace.x, trace.y, trace.text]) values.push(null);
+      for (const values of [trace.x, trace.y, trace.text, trace.customdata]) values.push(null);
     }
   }
   return [...traces.values()].map((trace) => ({ ...trace, hoverinfo: "text" }));
 }
 
-function loopTrace(loops) {
+export function loopTrace(loops) {
   return {
     x: loops.map((loop) => (loop.start + loop.end) / 2),
     y: loops.map((loop) => loop.end - loop.start),
@@ -128,7 +129,7 @@ function loopTrace(loops) {
 }
 
 /** One value per bin or, where bins are finer than the screen, the one farthest from zero. */
-function lineTrace(view, regions, tracks, color) {
+export function lineTrace(view, regions, tracks, color) {
   const group = Math.ceil((view.end - view.start) / INDEX.binsize / view.width);
   const x = [];
   const y = [];
@@ -150,7 +151,7 @@ function lineTrace(view, regions, tracks, color) {
 }
 
 /** The boundary calls, at the height of their `measure`. */
-function callTrace(calls, measure, isComparison) {
+export function callTrace(calls, measure, isComparison) {
   const colour = (call) =>
     isComparison ? (outcomeColour(call) ?? COLOURS.changes.unchanged) : COLOURS.sides[call.side];
   return {
@@ -158,12 +159,16 @@ function callTrace(calls, measure, isComparison) {
     y: calls.map((call) => call[measure]),
     text: calls.map((call) => hoverText("boundaries", call)),
     mode: "markers", hoverinfo: "text",
-    marker: { color: calls.map(colour), size: calls.length > MOST_DETAILED ? 3 : 7 },
+    customdata: calls.map((call) => call.id),
+    marker: {
+      color: calls.map(colour), size: calls.length > MOST_DETAILED ? 3 : 7,
+      symbol: calls.map((call) => (call.change === "untested" ? "circle-open" : "circle")),
+    },
   };
 }
 
 /** Genes in rows. The chosen one and the long ones go first; the rest share a row, unnamed. */
-function geneTraces(view, genes, chosen) {
+export function geneTraces(view, genes, chosen) {
   const bpPerPixel = (view.end - view.start) / view.width;
   const isDetailed = genes.length <= MOST_DETAILED;
   const rows = Array.from({ length: GENE_ROWS }, () => []);
@@ -171,8 +176,13 @@ function geneTraces(view, genes, chosen) {
   const bodies = line(1.5);
   const exons = line(7);
   const unnamed = line(5);
-  const names = { x: [], y: [], text: [], mode: "text", textfont: { size: 11, color: [] } };
-  const ends = { x: [], y: [], text: [], mode: "markers", marker: { symbol: [], size: 7 } };
+  const names = {
+    x: [], y: [], text: [], customdata: [], mode: "text", textfont: { size: 11, color: [] },
+  };
+  const ends = {
+    x: [], y: [], text: [], customdata: [], mode: "markers",
+    marker: { symbol: [], size: 7, color: "#3d4f66" },
+  };
   const addSpan = (trace, start, end, y) => {
     trace.x.push(start, Math.max(end, start + bpPerPixel), null);
     trace.y.push(y, y, null);
@@ -196,13 +206,37 @@ function geneTraces(view, genes, chosen) {
     names.x.push(middle);
     names.y.push(-row - 0.45);
     names.text.push(plain(gene.name));
-    names.textfont.color.push(gene === chosen ? "#c0182b" : INK);
+    names.textfont.color.push(gene === chosen ? CHOSEN_COLOUR : INK);
     ends.x.push(gene.strand === "-" ? gene.start : gene.end);
     ends.y.push(-row);
+    ends.customdata.push(gene.id);
+    names.customdata.push(gene.id);
     ends.text.push(plain(`${gene.name} ${placeName(gene)}`));
     ends.marker.symbol.push({ "+": "triangle-right", "-": "triangle-left" }[gene.strand] ?? "line-ns");
   }
-  ends.marker.color = "#3d4f66";
-  const silent = [bodies, exons, unnamed, names].map((trace) => ({ ...trace, hoverinfo: "skip" }));
-  return [...silent, { ...ends, hoverinfo: "text" }];
+  const silent = [bodies, exons, unnamed].map((trace) => ({ ...trace, hoverinfo: "skip" }));
+  return [...silent, { ...names, hoverinfo: "none" }, { ...ends, hoverinfo: "text" }];
+}
+
+/** A segment's visible part, named after its place in the reference. */
+export function segmentTrace(view, segment) {
+  const start = Math.max(segment.start, view.start);
+  const end = Math.min(segment.end, view.end);
+  const source = { chrom: segment.ref_chrom, start: segment.ref_start, end: segment.ref_end };
+  const name = `${placeName(source)} ${segment.strand === "-" ? "←" : "→"}`;
+  const fits = (view.width * (end - start)) / (view.end - view.start) > name.length * LETTER_PIXELS;
+  return {
+    x: [start, (start + end) / 2, end], y: [0, 0, 0], text: ["", fits ? plain(name) : "", ""],
+    mode: "lines+text", textposition: "top center", hovertext: plain(name), hoverinfo: "text",
+    line: { width: 6, color: numberOf(segment) % 2 ? "#8fb8a8" : "#2a7f62" },
+  };
+}
+
+export function junctionTrace(junctions) {
+  return {
+    x: junctions.map((junction) => junction.start),
+    y: junctions.map(() => 0),
+    text: junctions.map((own) => plain(`Junction: ${own.status}, share ${cellText("share", own)}`)),
+    mode: "markers", hoverinfo: "text", marker: { symbol: "diamond", size: 11, color: INK },
+  };
 }
