@@ -42,10 +42,12 @@ export function choose(site) {
   return goTo(state.place);
 }
 
-/** Call `action` with the site whose point is clicked in a chart. */
+/** Call `action` with the site whose point is clicked in a chart.
+ * A point carries its site's id or, if its trace's `meta` names a table, its row. */
 export function onSiteClick(chart, action) {
   chart.on("plotly_click", async ({ points }) => {
-    const site = await loadSite(String(points[0]?.customdata));
+    const [{ customdata, data }] = points;
+    const site = await loadSite(data.meta ? `${data.meta}:${customdata}` : String(customdata));
     if (site) action(site);
   });
 }
@@ -108,9 +110,9 @@ async function draw() {
     data.push(...panel.traces.map((trace) => ({ ...trace, yaxis: `y${suffix}` })));
     top = bottom;
   });
-  // A finger never leaves a label, so it would stay over whatever comes next.
-  if (element.layout) Plotly.Fx.unhover(element);
   await Plotly.react(element, data, layout, { displayModeBar: false, doubleClick: false });
+  // A finger never leaves a label, so it would stay over whatever comes next.
+  Plotly.Fx.unhover(element);
   element.dataset.place = placeName(view);
 }
 

@@ -19,7 +19,9 @@ const LETTER_PIXELS = 6.5;
 function mapValue(map, finest, left, right, style) {
   if (left < map.start || right >= map.end) return NaN;
   let rank = Math.min(finest, map.layers.length - 1);
-  let row, diagonal, layer;
+  let layer = map.layers[rank];
+  let row = 0;
+  let diagonal = 0;
   const locate = () => {
     layer = map.layers[rank];
     row = Math.floor((left - map.start) / layer.binsize);
@@ -156,7 +158,7 @@ export function callTrace(calls, measure, isComparison) {
     isComparison ? (outcomeColour(call) ?? COLOURS.changes.unchanged) : COLOURS.sides[call.side];
   return {
     x: calls.map((call) => (call.start + call.end) / 2),
-    y: calls.map((call) => call[measure]),
+    y: calls.map((call) => call[measure] ?? (call.change === "untested" ? 0 : null)),
     text: calls.map((call) => hoverText("boundaries", call)),
     mode: "markers", hoverinfo: "text",
     customdata: calls.map((call) => call.id),
