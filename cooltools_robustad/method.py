@@ -11,7 +11,7 @@ from typing import Any
 
 from .core.boundaries.rule import BoundaryOptions, BoundaryRule, Contrast
 from .core.boundaries.scorers import SCORERS
-from .core.domains.rule import DomainRule, score_floor
+from .core.domains.rule import NO_SCREEN, DomainRule, Screen, score_floor
 from .core.tuning import TUNING
 from .defaults import SEED
 from .errors import error_rate, number_in, one_of, require, whole_number
@@ -108,6 +108,13 @@ class Settings(BoundaryOptions):
     def strength_rule(self) -> Contrast:
         """The pixels that a boundary's strength compares."""
         return self.boundary_rule.strength
+
+    @property
+    def screen(self) -> Screen:
+        """Which pairs of boundaries are not compared. A published method compares all."""
+        if self.is_published:
+            return NO_SCREEN
+        return Screen(self.tuning.screen_window_share * self.max_window, self.tuning.screen_ratio)
 
     def domain_rule(self, typical_score: Callable[[], float], n_bins: int) -> DomainRule:
         """What the kernels need to pair the boundaries in a region of `n_bins`.

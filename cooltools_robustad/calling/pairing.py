@@ -77,7 +77,8 @@ def _nest(
     check_memory(table_bytes(edges, max_size), "`max_size` or the number of boundaries")
     tallies = Tallies(band, edges, is_right, settings.gamma, settings.drop_ties)
     typical = partial(typical_score, tallies, is_cut, settings.min_size, max_size)
-    found = nested_domains(tallies, settings.domain_rule(typical, band.n_bins), is_cut, threads)
+    rule = settings.domain_rule(typical, band.n_bins)
+    found = nested_domains(tallies, rule, is_cut, threads, settings.screen)
     return found._replace(
         score=found.score.round(DECIMALS), unmasked_score=found.unmasked_score.round(DECIMALS)
     )

@@ -12,7 +12,7 @@ from ..core.dispersion import own_dispersion
 from ..core.domains.given import typical_score
 from ..core.domains.hierarchy import hierarchy
 from ..core.domains.nesting import nested_domains, ordered_ends
-from ..core.domains.rule import DomainRule
+from ..core.domains.rule import DomainRule, Screen
 from ..core.domains.tallies import Tallies
 from ..core.strength import boundary_strength, domain_strength
 from ..method import Method
@@ -45,7 +45,7 @@ def rehearse_domains() -> None:
     tallies = Tallies(band, *ordered_ends(start, end), 1.2, False)
     is_cut = np.zeros(len(tallies.edges), bool)
     typical_score(tallies, is_cut, 2, _WIDTH)
-    nested_domains(tallies, DomainRule(2, _WIDTH, 0.0), is_cut)
+    nested_domains(tallies, DomainRule(2, _WIDTH, 0.0), is_cut, screen=Screen(2, 1))
     boundary_strength(band, start, np.zeros_like(start), _CONTRAST)
     domain_strength(band, start, end)
     own_dispersion(band, _WIDTH)

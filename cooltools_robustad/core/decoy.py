@@ -23,6 +23,13 @@ def shuffles_for(n_scored: int, decoy_bins: int, most: int) -> int:
     return min(math.ceil(decoy_bins / scores_per_shuffle), most)
 
 
+def decoy_positions(n_bins: int, share: float, n_stretches: int) -> np.ndarray:
+    """A `share` of a region's bins, in even stretches from its start to its end."""
+    length = math.ceil(share * n_bins / n_stretches)
+    firsts = np.linspace(0, n_bins - length, n_stretches).astype(int)
+    return np.unique(firsts[:, None] + np.arange(length))
+
+
 def scrambler(band: Band, width: int, rng: np.random.Generator) -> Scramble:
     """What turns dense layers of `band` into a decoy: the same decay and noise, with no domains."""
     if band.blur:

@@ -108,6 +108,14 @@ class Tuning:
     # Ends so crowded that one would move more coarse bins than this are paired on their own bins.
     most_crowding_bins: int = 2
 
+    # --- The screen
+
+    # Pairs over this share of the largest window are screened; shorter ones are cheap to compare.
+    screen_window_share: float = 0.5
+    # The least ratio of a pair's corner to what crosses either end. Higher ones lose supported
+    # domains.
+    screen_ratio: float = 1.12
+
     # --- Decoys
 
     # The scores wanted from a region's decoys. More cost time, and fewer leave more to the seed.
@@ -118,6 +126,8 @@ class Tuning:
     most_decoy_multiple: int = 4
     # Bounds the time that a very short region takes.
     most_shuffles: int = 25
+    # A long region's decoy is made from this many stretches, so that each kind of place is in it.
+    decoy_stretches: int = 20
 
     # --- Strength
 

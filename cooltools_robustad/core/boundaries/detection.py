@@ -39,6 +39,7 @@ class Null(NamedTuple):
     scale: Scale
     tracks: np.ndarray  # (copy, bin); a shuffled map has no direction, so each side is a copy
     heights: np.ndarray  # of all their peaks
+    copies: float  # how many times the region's own bins those are
     wide: WideNull | None = None
 
 
@@ -63,12 +64,11 @@ def find_boundaries(
     scorer = make_scorer(band, rule, threads)
     measured = np.where(is_scorable, scorer.measure(), np.nan)
     if null is None:
-        scramble = decoy.scrambler(band, scorer.layers.shape[1], rng)
-        null = _make_null(scorer, measured, is_scorable, rule, scramble)
+        null = _make_null(band, scorer, measured, is_scorable, rule, rng)
     found.scores[:] = _rounded(null.scale(measured))
     for scores, qvalues in zip(found.scores, found.qvalues):
         peaks = find_peaks(scores, rule.min_distance)
-        qvalues[peaks] = _rounded(decoy.qvalues(scores[peaks], null.heights, len(null.tracks)))
+        qvalues[peaks] = _rounded(decoy.qvalues(scores[peaks], null.heights, null.copies))
     if rule.traits.drops_shoulders:
         drop_shoulders(found.scores, found.qvalues, band, rule)
     if rule.wide is not None:
@@ -107,7 +107,8 @@ def _on_fine_bins(coarse: Boundaries, band: Band, rule: BoundaryRule) -> Boundar
 
 def _stretched(tracks: np.ndarray, factor: int, band: Band) -> np.ndarray:
     bins = np.arange(tracks.shape[1]) * factor
-    return np.array([interpolated(track, bins, factor, band.n_bins) for track in tracks])
+    n_bins = min(len(bins) * factor, band.n_bins)
+    return np.array([interpolated(track, bins, factor, n_bins) for track in tracks])
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:
@@ -115,22 +116,31 @@ def _rounded(values: np.ndarray) -> np.ndarray:
 
 
 def _make_null(
+    band: Band,
     scorer: Scorer,
     measured: np.ndarray,
     is_scorable: np.ndarray,
     rule: BoundaryRule,
-    scramble: decoy.Scramble,
+    rng: np.random.Generator,
 ) -> Null:
-    """It leaves the scorer's pixels shuffled."""
+    """It leaves the scorer's pixels shuffled. Of a long region, it takes what it needs."""
     decoys = []
     n_scored = int(is_scorable.sum())
+    scramble = decoy.scrambler(band, scorer.layers.shape[1], rng)
+    share = rule.decoy_bins / (2 * n_scored)
+    if share < 1 and not rule.is_published and not band.blur:
+        positions = decoy.decoy_positions(band.n_bins, share, rule.tuning.decoy_stretches)
+        scorer.keep(positions)
+        is_scorable = is_scorable[positions]
     for _ in range(decoy.shuffles_for(n_scored, rule.decoy_bins, rule.tuning.most_shuffles)):
         scramble(scorer.layers)
         decoys.append(np.where(is_scorable, scorer.measure(), np.nan))
     scale = scorer.scale(measured, decoys)
     tracks = np.concatenate([_rounded(scale(statistics)) for statistics in decoys])
     heights = [track[find_peaks(track, rule.min_distance)] for track in tracks]
-    return Null(scale, tracks, np.concatenate(heights))
+    return Null(
+        scale, tracks, np.concatenate(heights), len(tracks) * (is_scorable.sum() / n_scored)
+    )
 
 
 def _add_wide_call(

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..jit import kernel, summing_kernel, u
 from ..threads import in_order, lookahead
-from .rule import DomainRule
+from .rule import NO_SCREEN, DomainRule, Screen
+from .screen import plausible_pairs
 from .tallies import PAIRS_SHIFT, Tallies
 
 # The mixing step of a multiplicative hash: 2^64 over the golden ratio, then high bits folded down.
@@ -60,7 +61,7 @@ def table_bytes(edges: np.ndarray, max_size: int) -> float:
     """About how much memory `nested_domains` needs for ends at `edges`."""
     reach = _reach(edges, max_size)
     tallies = 8.0 * max_size * reach * (reach + 1)  # int64, for `reach` left ends and a right one
-    pixel_counts = 16 * max_size * len(edges)  # four int32 per end and diagonal
+    pixel_counts = 80 * max_size * len(edges)  # four int32 and the screen's sums, per diagonal
     cells = 48 * reach * len(edges)  # the fields of `_Cells`
     return tallies + pixel_counts + cells
 
@@ -72,7 +73,11 @@ def _reach(edges: np.ndarray, max_size: int) -> int:
 
 
 def nested_domains(
-    tallies: Tallies, rule: DomainRule, is_cut: np.ndarray, threads: int = 1
+    tallies: Tallies,
+    rule: DomainRule,
+    is_cut: np.ndarray,
+    threads: int = 1,
+    screen: Screen = NO_SCREEN,
 ) -> Domains:
     """Solve T_ij = max over k of T_ik + T_kj + delta(i, j) for the ends from `ordered_ends`.
 
@@ -89,6 +94,8 @@ def nested_domains(
         Which ends are no boundaries, but where the region ends.
     threads
         How many threads tally ahead of the table.
+    screen
+        Which long pairs are passed over unseen.
     """
     band = tallies.band
     edges = tallies.edges
@@ -100,11 +107,11 @@ def nested_domains(
     # For each end: the farthest ends within max_size, and the farthest that could be its partner.
     index = np.arange(n)
     oldest = np.searchsorted(edges, edges - max_size)
-    newest = np.searchsorted(edges, edges + max_size, "right") - 1
-    next_left = np.minimum.accumulate(np.where(is_right, n, index)[::-1])[::-1]
-    previous_right = np.maximum.accumulate(np.where(is_right, index, -1))
-    first_left = next_left[oldest]
-    last_right = previous_right[newest]
+    is_pair = plausible_pairs(tallies, reach, max_size, *screen)
+    i, step = np.nonzero(is_pair)
+    first_left, last_right = index.copy(), index.copy()
+    np.minimum.at(first_left, i + step, i)
+    np.maximum.at(last_right, i, i + step)
     valid_before = band.valid_before()[edges]
 
     # Ring buffers of tallies, as [end, other end, diagonal].
@@ -120,7 +127,7 @@ def nested_domains(
         levels=np.zeros((n, reach), np.int32),
         replaced=np.zeros((n, reach, 2), np.int32),
     )
-    rules = (edges, is_right, is_cut, valid_before, rule.min_size, np.array(rule[2:], float))
+    rules = (edges, is_pair, is_cut, valid_before, rule.min_size, np.array(rule[2:], float))
 
     def tally(j: int) -> None:
         if is_right[j] and first_left[j] < j:
@@ -285,7 +292,7 @@ def _fill_column(
     levels: np.ndarray,
     replaced: np.ndarray,
     edges: np.ndarray,
-    is_right: np.ndarray,
+    is_pair: np.ndarray,
     is_cut: np.ndarray,
     valid_before: np.ndarray,
     min_size: int,
@@ -316,7 +323,7 @@ def _fill_column(
         size = edges[j] - edges[i]
         mostly_valid = 2 * (valid_before[j] - valid_before[i]) >= size
         has_boundary = not (is_cut[i] and is_cut[j])
-        if is_right[j] and not is_right[i] and size >= min_size and mostly_valid and has_boundary:
+        if is_pair[i, j - i] and size >= min_size and mostly_valid and has_boundary:
             floor = min_score
             end_share = weaker_end_share
             if is_cut[i] or is_cut[j]:

@@ -1,8 +1,19 @@
 """Which pairs of ends may be a domain. Lengths are in bins."""
 
+import math
 from typing import NamedTuple
 
 from ..tuning import Tuning
+
+
+class Screen(NamedTuple):
+    """A pair longer than `least_size` needs a corner `least_ratio` times what crosses its ends."""
+
+    least_size: float
+    least_ratio: float
+
+
+NO_SCREEN = Screen(math.inf, 0)
 
 
 class DomainRule(NamedTuple):

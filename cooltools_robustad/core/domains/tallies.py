@@ -68,6 +68,16 @@ class Tallies:
         n_valid = self._valid[_RIGHT, last, :size] - self._valid[_LEFT, first, :size]
         return low, high, n_valid
 
+    def running_sums(self) -> np.ndarray:
+        """Observed over expected, and valid pixels, before each cut and under each diagonal.
+
+        The result is (which of the two, the cut's side, end, diagonal).
+        """
+        totals = np.zeros((2, 2, self.band.width + 1, len(self.edges)))
+        n_valid = self.band.n_valid()
+        _sum_to_cuts(self._values, self._starts, n_valid, self._stored, self._valid, totals)
+        return totals.transpose(0, 1, 3, 2)
+
     def fill(self, end: int, first: int, last: int, out: np.ndarray) -> None:
         """Tally the pixels from left end `first` to right end `last` against those crossing `end`.
 
@@ -78,6 +88,29 @@ class Tallies:
         cuts = (self._stored, self._sides, end, first, last, span)
         _compare_stored(self._values, self._starts, self._ratio, *cuts, out)
         _add_zeros(self._valid, self._drop_ties, *cuts, out)
+
+
+@kernel
+def _sum_to_cuts(
+    values: np.ndarray,
+    starts: np.ndarray,
+    n_valid: np.ndarray,
+    stored: np.ndarray,
+    valid: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    before = np.zeros(len(values) + 1)
+    for k in range(len(n_valid)):
+        total = 0.0
+        for p in range(starts[k + 1] - starts[k]):
+            total += values[u(starts[k] + p)]
+            before[u(p + 1)] = total
+        per_expected = n_valid[k] / total if total > 0 else 0.0
+        for side in range(2):
+            for f in range(stored.shape[1]):
+                ratios = before[u(stored[side, f, k])] * per_expected
+                out[0, side, k + 1, f] = out[0, side, k, f] + ratios
+                out[1, side, k + 1, f] = out[1, side, k, f] + valid[side, f, k]
 
 
 @kernel

@@ -30,6 +30,11 @@ class CombinedScorer:
         observed, expected, local = self._counts.layers
         local_expected(observed, expected, tuning.dot_radius_bins, local)
 
+    def keep(self, positions: np.ndarray) -> None:
+        """Drop the pixels of all other rows."""
+        self.layers = self.layers.take(positions, axis=2)
+        self._counts = self._counts._replace(layers=self.layers)
+
     def measure(self) -> np.ndarray:
         """The three statistics. On a diagonal, observed / expected ranks as balanced counts do."""
         rule = self._rule

@@ -29,6 +29,10 @@ class RankSumScorer:
         self._threads = threads
         self.layers = band.dense(rule.max_window + 1)[None]
 
+    def keep(self, positions: np.ndarray) -> None:
+        """Drop the pixels of all other rows."""
+        self.layers = self.layers.take(positions, axis=2)
+
     def measure(self) -> np.ndarray:
         """One statistic."""
         return both_scores(self.layers[0], self._rule, self._threads)[None]

@@ -22,6 +22,11 @@ class StripeScorer:
         self._counts = Counts.of(band, rule.max_window + 1, rule.most_visibility)
         self.layers = self._counts.layers
 
+    def keep(self, positions: np.ndarray) -> None:
+        """Drop the pixels of all other rows."""
+        self.layers = self.layers.take(positions, axis=2)
+        self._counts = self._counts._replace(layers=self.layers)
+
     def measure(self) -> np.ndarray:
         """One statistic."""
         return stripe_z(self._counts, self._rule)[None]
