@@ -23,6 +23,7 @@ _BARS = 40
 _MOST_UNCHANGED = 3000
 _LONGEST_LABEL = 24
 _MOST_LABELS = 30  # on an axis of the samples
+_LOWEST_SHOWN = 0.9  # the scale reaches this correlation, so that slight differences look slight
 _LABEL_PIXELS = 16
 _HEATMAP_PIXELS = 340, 620  # the least and the most height
 _MARGIN_PIXELS = 200
@@ -154,7 +155,7 @@ def similarity(correlations: pd.DataFrame, groups: Sequence[str]) -> Chart:
     step = -(-len(places) // _MOST_LABELS)
     escaped = [_plain(name) for name in names]
     values = correlations.round(2).to_numpy(copy=True)
-    np.fill_diagonal(values, np.nan)  # its ones would take up the colour scale
+    np.fill_diagonal(values, np.nan)
     heatmap = {
         "type": "heatmap",
         "x": escaped,
@@ -162,6 +163,8 @@ def similarity(correlations: pd.DataFrame, groups: Sequence[str]) -> Chart:
         "z": values.tolist(),
         "hovertemplate": "%{x}<br>%{y}<br>%{z}<extra></extra>",
         "hoverongaps": False,
+        "zmin": min(float(correlations.min(axis=None)), _LOWEST_SHOWN),
+        "zmax": 1,
         "colorscale": "Viridis",
         "colorbar": {"title": {"text": "Correlation", "side": "right"}},
     }

@@ -17,11 +17,14 @@ def change_facts(results: Results, study: Study) -> dict[str, Any]:
     against = study.reference or "the others"
     outcomes = []
     effects = {}
+    n_uncalled = 0
     for kind, sites in zip(("domains", "boundaries"), with_conditions(results, study)):
         if sites.empty:
             continue
         counted = outcomes_of(sites, results.record.binsize)
         counted = counted.assign(changed_in=sites["changed_in"])
+        n_uncalled += int((~counted["is_called"]).sum())
+        counted = counted[counted["is_called"]]
         for column in ("change", "event", "trend"):
             if column in counted and counted[column].notna().any():
                 outcomes.append((kind, column, _counts(counted, column)))
@@ -30,6 +33,7 @@ def change_facts(results: Results, study: Study) -> dict[str, Any]:
     return {
         "where": where,
         "outcomes": outcomes,
+        "n_uncalled": n_uncalled,
         "effects": effects,
         "similarity": _similarity(results, study),
         "samples": _samples(results, study),
