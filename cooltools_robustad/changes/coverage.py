@@ -19,7 +19,9 @@ def is_copy_edge(steps: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """Which `steps` in relative coverage are too large for the bias that `usual` ones show."""
     sizes = abs(usual[np.isfinite(usual)])
     deviation = _MAD_TO_DEVIATION * np.median(sizes) if len(sizes) else 0
-    return abs(steps) >= max(TUNING.least_step, TUNING.step_deviations * deviation)
+    return abs(steps) >= np.clip(
+        TUNING.step_deviations * deviation, TUNING.least_step, TUNING.sure_step
+    )
 
 
 def gaps_of(

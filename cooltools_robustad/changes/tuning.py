@@ -58,6 +58,8 @@ class Tuning:
     least_step: float = 0.4
     # A library's own bias makes steps too, so a real one is this many robust deviations out.
     step_deviations: float = 2.5
+    # Many real steps raise that deviation too, so one this large always counts.
+    sure_step: float = 0.6
     # Reads are missing where a sample has under this share of what the others foretell, if that
     # is at least `least_missing_reads`.
     missing_share: float = 0.1

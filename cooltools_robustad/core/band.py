@@ -166,9 +166,7 @@ class Band:
         """The value of one read. Counts that are not whole were rescaled, and it is a low one."""
         sample = self.counts[:: max(len(self.counts) // _SAMPLED_PIXELS, 1)]
         if (sample == np.rint(sample)).all():
-            return (
-                1.0 if (sample == 1).any() else float(np.gcd.reduce(sample.astype(np.int64)) or 1)
-            )
+            return 1.0
         return float(np.quantile(sample, _ONE_READ_QUANTILE))
 
     def balanced(self, padding: int = 0) -> np.ndarray:

@@ -33,7 +33,11 @@ def drop_shoulders(scores: np.ndarray, qvalues: np.ndarray, band: Band, rule: Bo
 
 def _is_very_deep(band: Band, rule: BoundaryRule) -> bool:
     reads = band.counts[: band.starts[min(rule.max_window, band.width)]].sum() / band.one_read()
-    return not band.blur and reads > rule.tuning.ripple_reads * band.valid.sum()
+    needed = rule.tuning.ripple_reads * band.valid.sum()
+    if band.blur or reads <= needed:
+        return False
+    common_factor = np.gcd.reduce(band.counts.astype(np.int64))  # whole multiples add no depth
+    return bool(reads > needed * common_factor)
 
 
 def _strengths(

@@ -18,12 +18,16 @@ def cells_in(uri: str) -> list[str]:
     try:
         with h5py.File(file_in(uri), "r") as file:
             cells = file.get(CELLS)
-            if "pixels" in file or not isinstance(cells, h5py.Group):
+            if not isinstance(cells, h5py.Group) or _has_other_maps(file):
                 return []
             require(len(cells) <= _MOST_CELLS, f"{uri} has over {_MOST_CELLS} cells, the limit.")
             return list(cells)
     except OSError:
         return []  # its reader will name the fault
+
+
+def _has_other_maps(file: h5py.File) -> bool:
+    return "pixels" in file or "resolutions" in file or any(f"{own}/pixels" in file for own in file)
 
 
 def cell_uri(uri: str, cell: str) -> str:
