@@ -5,6 +5,8 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from test_cohort import sheet_of
+from test_rearranged import false_reference, junction
 
 import cooltools_robustad as robustad
 
@@ -197,3 +199,39 @@ def test_several_maps_on_a_phone(tab, cli, clr, tmp_path, command):
     with tab.expect_download() as saved:
         tab.click("#save-picture")
     assert saved.value.suggested_filename.startswith(tab.input_value("#chromosome"))
+
+
+def test_a_rearranged_map_shows_its_segments_and_genes(tab, cli, tmp_path):
+    junction("++").to_csv(tmp_path / "t.bedpe", sep="\t", index=False)
+    sample = false_reference(tmp_path, "++", 1)
+    prefix = tmp_path / "x"
+    cli("rearrange", sample, tmp_path / "t.bedpe", "--max-size", "1.5Mb", "-o", prefix)
+    genes = pd.DataFrame({"chrom": ["t"], "start": 1_600_000, "end": 1_610_000, "name": "Alpha"})
+    page = robustad.write_report(f"{prefix}.cool", prefix, tmp_path / "page.html", genes=genes)
+    tab.set_viewport_size({"width": 1200, "height": 900})
+    load(tab, page)
+    search(tab, "t:0-3Mb")
+    shows(tab, "t:0-3,000,000")
+    for row in pd.read_csv(f"{prefix}.segments.tsv", sep="\t").itertuples():
+        place = f"{row.ref_chrom}:{row.ref_start:,}-{row.ref_end:,}"
+        playwright.expect(tab.locator("#tracks")).to_contain_text(place)
+    tab.locator("#query").fill("Alp")
+    playwright.expect(tab.locator("#names option")).to_have_text("Alpha")
+    tab.locator("#sites tbody tr", has_text="t:1,300,000-1,750,000").click()
+    playwright.expect(tab.locator("#facts")).to_contain_text("Alpha")
+
+
+def test_a_time_course_plots_each_site_over_time(tab, cli, tmp_path):
+    times = [0, 20, 60]
+    sheet = sheet_of(tmp_path, [{2: fold} for fold in (1, 2, 3)], time=times)
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    cli("cohort", tmp_path / "sheet.csv", "-o", tmp_path / "x")
+    load(tab, robustad.write_report(sheet.path[0], tmp_path / "x", tmp_path / "page.html"))
+    [row] = robustad.read_table(tmp_path / "x.domains.cohort.tsv").query("trend == 'rising'").index
+    site = robustad.read_table(tmp_path / "x.domains.cohort.tsv").loc[row]
+    tab.locator("#sites tbody tr", has_text=f"{site.start:,}-{site.end:,}").click()
+    tab.wait_for_selector("#strengths .point")
+    drawn = tab.evaluate("document.querySelector('#strengths').data")
+    assert [x for trace in drawn for x in trace["x"]] == times
+    strengths = site[[f"strength_{name}" for name in sheet["sample"]]].astype(float)
+    np.testing.assert_allclose([y for trace in drawn for y in trace["y"]], strengths, atol=1e-3)
