@@ -117,7 +117,10 @@ def _pile_up(contacts: ContactMap, sites: SiteRows, piling: _Piling) -> pd.DataF
     name = sites.name
     shape: dict[str, Any]
     if sites.is_boundaries or flank is not None:
-        require(not by_level, "`by_level` is for domains, not for boundaries.")
+        require(
+            not by_level,
+            "`by_level` is for domains. Boundaries are piled up by side, or `by` a column.",
+        )
         binsize = contacts.genome.binsize
         reach = _flank_bins(flank, binsize)
         windows = boundary_windows(sites, by, reach, contacts)

@@ -51,7 +51,9 @@ def find_map(record: RunRecord, sample: str = "", beside: str | None = None) -> 
     places: list[str | MapSum] = [MapSum(tuple(uris)) if own.parts else uris[0] for uris in choices]
     for place in places:
         with suppress(InputError):  # no map is there now
-            if recorded_as(place, record) == own:
+            found = recorded_as(place, record)
+            is_copy = found and own.fingerprint and found.fingerprint == own.fingerprint
+            if found == own or is_copy:
                 return place
     return None
 
