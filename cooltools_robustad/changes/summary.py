@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from ..annotation.columns import changed_rows
 from ..calling.tables import edge_numbers
-
-CHANGED = ("stronger", "weaker", "rising", "falling", "transient")
 
 
 def has_changed(table: pd.DataFrame) -> pd.Series:
     """Which sites have changed, between conditions or over time."""
-    return table.filter(["change", "trend"]).isin(CHANGED).any(axis=1)
+    return pd.Series(changed_rows(table), table.index)
 
 
 def outcomes_of(table: pd.DataFrame, binsize: int) -> pd.DataFrame:

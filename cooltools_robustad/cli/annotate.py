@@ -49,15 +49,13 @@ def annotate(domains: str, features: str, output: str | None, force: bool, **giv
     from ..annotation.domains import boundaries_beside, find_domains
     from ..api.annotate import annotate_features
     from ..io.staging import staged
-    from ..io.tables.write import write_table
+    from ..io.tables.write import with_whole_numbers, write_table
 
     source = find_domains(domains, prefer_tested=given["changed"])
     inputs = [source, features, given["boundaries"], given["genes"], boundaries_beside(source)]
     with staged(output, inputs=inputs, force=force) as (path,):
         table = annotate_features(source, features, **given)
-        # As numbers, whole values beside missing ones would be written with a decimal point.
-        with_gaps = [name for name in table.select_dtypes("Int64") if table[name].hasnans]
-        write_table(table.astype(dict.fromkeys(with_gaps, "category")), path)
+        write_table(with_whole_numbers(table), path)
     what = "Features at changes" if given["changed"] else "Features"
     console.say(f"{what}: {len(table)}")
     console.say_wrote(output)

@@ -39,7 +39,7 @@ def describe(sites: str, output: str | None, force: bool, **given: Any) -> None:
     from ..annotation.prefixes import find_sites
     from ..api.describe import describe_sites
     from ..io.staging import staged
-    from ..io.tables.write import write_table
+    from ..io.tables.write import with_whole_numbers, write_table
 
     source = find_sites(sites, given["of_boundaries"])
     inputs = [source, given["genes"]]
@@ -48,8 +48,6 @@ def describe(sites: str, output: str | None, force: bool, **given: Any) -> None:
         inputs += (given[role] or {}).values()
     with staged(output, inputs=inputs, force=force) as (path,):
         table = describe_sites(source, **given)
-        # As numbers, whole values beside missing ones would be written with a decimal point.
-        with_gaps = [name for name in table.select_dtypes("Int64") if table[name].hasnans]
-        write_table(table.astype(dict.fromkeys(with_gaps, "category")), path)
+        write_table(with_whole_numbers(table), path)
     console.say(f"Sites: {len(table)}")
     console.say_wrote(output)

@@ -71,7 +71,7 @@ def rearrange(
     """
     from ..api.rearrange import call_rearranged
     from ..io.staging import check_target, staged
-    from ..io.tables.write import write_table
+    from ..io.tables.write import with_whole_numbers, write_table
 
     signals = options.named_files(signal, "signal")
     peak_sets = options.named_files(peaks, "peaks")
@@ -91,7 +91,7 @@ def rearrange(
         )
         saving.write_calls(result.boundaries, result.domains, paths)
         write_table(result.segments, paths["segments.tsv"])
-        write_table(result.junctions, paths["junctions.tsv"])
+        write_table(with_whole_numbers(result.junctions), paths["junctions.tsv"])
         carried = {
             ending: _carry(source, result.segments, ending, paths[ending])
             for ending, source in tracks.items()

@@ -140,3 +140,9 @@ def write_bed(domains: pd.DataFrame, path: Path, score: str = "score") -> None:
     write_table(
         domains[["chrom", "start", "end", "name", score]].assign(strand="."), path, header=False
     )
+
+
+def with_whole_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    """`table`, so that whole numbers beside missing ones are written without a decimal point."""
+    with_gaps = [name for name in table.select_dtypes("Int64") if table[name].hasnans]
+    return table.astype(dict.fromkeys(with_gaps, "category"))
