@@ -88,7 +88,7 @@ def _inflating() -> list[object]:
     with cProfile.Profile(time.process_time) as profile:
         robustad.call_tads(clr)
     stats = pstats.Stats(profile).get_stats_profile()
-    inflating = stats.func_profiles["<built-in method isal.isal_zlib.decompress>"].tottime
+    inflating = stats.func_profiles["<built-in method zlib_ng.zlib_ng.decompress>"].tottime
     return [
         f"{inflating:.3g} s CPU",
         f"all: {stats.total_tt:.3g} s CPU",

@@ -43,3 +43,23 @@ def test_a_panel_returns_the_chosen_samples_within_a_region(tmp_path):
     np.testing.assert_array_equal(panel.sample(1).tracks["c"], [scores + 10, called])
     beyond, _ = panel.read(store.Region("r", "c", 6, 8), np.array([0]), np.ones(1))
     assert (beyond.scores == store.MISSING).all()
+
+
+def test_bulk_reads_follow_the_file(tmp_path):
+    """A chunk that was never written, and a file that is written again between two reads."""
+    path = tmp_path / "x.h5"
+    rng = np.random.default_rng(0)
+    for most in (10, 10**6):
+        values = rng.integers(most, size=500)
+        values[100:110] = 0
+        with h5py.File(path, "w") as file:
+            stored = file.create_dataset(
+                "x", (500,), "i8", chunks=(10,), shuffle=True, compression=4
+            )
+            stored[:100], stored[110:] = values[:100], values[110:]
+        with h5py.File(path) as file:
+            slicer = Slicer(file["x"])
+            slicer.expect(500)
+            assert slicer._places is not None
+            for low, high in [(0, 100), (95, 125), (113, 500)]:
+                np.testing.assert_array_equal(slicer.read(low, high, np.int32), values[low:high])

@@ -211,6 +211,8 @@ class CoolReader:
             is_rising = len(starts) == n_rows + 1 and (np.diff(starts) >= 0).all()
             if not is_rising or starts[-1] > columns.shape[0]:
                 raise OSError("its index does not match its pixels")
+            for slicer in (columns, counts):
+                slicer.expect(starts[-1] - starts[0])
             cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_PIXELS)[1:])
             cuts = np.unique(np.r_[0, cuts, n_rows])
 
