@@ -61,7 +61,7 @@ def table_bytes(edges: np.ndarray, max_size: int) -> float:
     """About how much memory `nested_domains` needs for ends at `edges`."""
     reach = _reach(edges, max_size)
     tallies = 8.0 * max_size * reach * (reach + 1)  # int64, for `reach` left ends and a right one
-    pixel_counts = 80 * max_size * len(edges)  # four int32 and the screen's sums, per diagonal
+    pixel_counts = 16 * max_size * len(edges)  # four int32 per diagonal
     cells = 48 * reach * len(edges)  # the fields of `_Cells`
     return tallies + pixel_counts + cells
 

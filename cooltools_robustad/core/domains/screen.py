@@ -29,15 +29,17 @@ def plausible_pairs(
     j = i + step
     high = np.minimum(sizes[i, step], tallies.band.width)
     low = (_CORNER * high).astype(int)
-    totals = tallies.running_sums()
-
-    def mean_between(of_column: np.ndarray, of_row: np.ndarray) -> np.ndarray:
-        """Observed over expected, from the row cut of one end to the column cut of another."""
-        by_row, by_column = totals[:, 0], totals[:, 1]
-        upper = by_column[:, of_column, high] - by_column[:, of_column, low]
-        ratios, n_pixels = abs(upper - by_row[:, of_row, high] + by_row[:, of_row, low])
-        return ratios / np.where(n_pixels > 0, n_pixels, np.nan)
-
-    crossing = np.fmax(mean_between(i, i), mean_between(j, j))
-    is_pair[i, step] = ~(mean_between(j, i) < least_ratio * crossing)
+    totals = tallies.running_sums(np.r_[i, j, i, j], np.r_[high, high, low, low])
+    under_high, under_low = np.split(totals, 2, axis=2)
+    by_row, by_column = (under_high - under_low).swapaxes(0, 1)
+    row_i, row_j = np.split(by_row, 2, axis=1)
+    column_i, column_j = np.split(by_column, 2, axis=1)
+    crossing = np.fmax(_mean_between(column_i, row_i), _mean_between(column_j, row_j))
+    is_pair[i, step] = ~(_mean_between(row_i, column_j) < least_ratio * crossing)
     return is_pair
+
+
+def _mean_between(first_cut: np.ndarray, second_cut: np.ndarray) -> np.ndarray:
+    """Observed over expected between two cuts, from their running sums."""
+    ratios, n_pixels = second_cut - first_cut
+    return ratios / np.where(n_pixels > 0, n_pixels, np.nan)

@@ -68,15 +68,17 @@ class Tallies:
         n_valid = self._valid[_RIGHT, last, :size] - self._valid[_LEFT, first, :size]
         return low, high, n_valid
 
-    def running_sums(self) -> np.ndarray:
-        """Observed over expected, and valid pixels, before each cut and under each diagonal.
+    def running_sums(self, ends: np.ndarray, diagonals: np.ndarray) -> np.ndarray:
+        """Observed over expected, and valid pixels, before the cuts of `ends`, under `diagonals`.
 
-        The result is (which of the two, the cut's side, end, diagonal).
+        The result is (which of the two, the cut's side, each end with its diagonal).
         """
-        totals = np.zeros((2, 2, self.band.width + 1, len(self.edges)))
-        n_valid = self.band.n_valid()
-        _sum_to_cuts(self._values, self._starts, n_valid, self._stored, self._valid, totals)
-        return totals.transpose(0, 1, 3, 2)
+        order = np.argsort(diagonals.astype(np.uint16), kind="stable")
+        firsts = np.searchsorted(diagonals[order], np.arange(self.band.width + 2))
+        totals = np.zeros((2, 2, len(ends)))
+        counts = (self.band.n_valid(), self._stored, self._valid)
+        _sum_to_cuts(self._values, self._starts, *counts, ends, order, firsts, totals)
+        return totals
 
     def fill(self, end: int, first: int, last: int, out: np.ndarray) -> None:
         """Tally the pixels from left end `first` to right end `last` against those crossing `end`.
@@ -97,9 +99,17 @@ def _sum_to_cuts(
     n_valid: np.ndarray,
     stored: np.ndarray,
     valid: np.ndarray,
+    ends: np.ndarray,
+    order: np.ndarray,
+    firsts: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    before = np.zeros(len(values) + 1)
+    """The `ends` that are wanted under diagonal k are at ``order[firsts[k]:firsts[k + 1]]``."""
+    longest = 0
+    for k in range(len(n_valid)):
+        longest = max(longest, starts[k + 1] - starts[k])
+    before = np.zeros(longest + 1)
+    totals = np.zeros((2, 2, stored.shape[1]))
     for k in range(len(n_valid)):
         total = 0.0
         for p in range(starts[k + 1] - starts[k]):
@@ -108,9 +118,12 @@ def _sum_to_cuts(
         per_expected = n_valid[k] / total if total > 0 else 0.0
         for side in range(2):
             for f in range(stored.shape[1]):
-                ratios = before[u(stored[side, f, k])] * per_expected
-                out[0, side, k + 1, f] = out[0, side, k, f] + ratios
-                out[1, side, k + 1, f] = out[1, side, k, f] + valid[side, f, k]
+                totals[0, side, f] += before[u(stored[side, f, k])] * per_expected
+                totals[1, side, f] += valid[side, f, k]
+            for place in range(firsts[k + 1], firsts[k + 2]):
+                wanted = order[place]
+                out[0, side, wanted] = totals[0, side, ends[wanted]]
+                out[1, side, wanted] = totals[1, side, ends[wanted]]
 
 
 @kernel
