@@ -35,8 +35,8 @@ def test_boundary_scores(rng, n, top, depth, gamma, drop, ignore_diags):
     counts, weights = random_counts(rng, n, depth), random_weights(rng, n)
     m, windows = balanced(counts, weights, ignore_diags), range(rng.integers(1, top + 1), top + 1)
     diagonals = band_of(counts, weights, top + 1, ignore_diags).dense(top + 1)
-    for mirror, literal in enumerate([naive.left_score, naive.right_score]):
-        got = ranksum.left_scores(diagonals, windows[0], gamma, drop, bool(mirror))
+    both = ranksum.both_scores(diagonals, windows[0], gamma, drop)
+    for got, literal in zip(both, [naive.left_score, naive.right_score]):
         np.testing.assert_allclose(
             got, [literal(m, i, windows, gamma, drop) for i in range(n)], atol=1e-6
         )
@@ -77,10 +77,16 @@ def test_boundary_scores_across_tiles_and_past_int16():
     rng = np.random.default_rng(0)
     counts, weights = random_counts(rng, 1100, 30), random_weights(rng, 1100, 0.01)
     counts[512:950, 512:950] *= 50
-    got = ranksum.left_scores(band_of(counts, weights, 401).dense(401), 399, 1.2, False)
-    for a in (511, 512, 1024):
-        literal = naive.left_score(balanced(counts, weights), a, [399, 400], 1.2, False)
-        assert got[a] == pytest.approx(literal, abs=1e-5)
+    diagonals = band_of(counts, weights, 401).dense(401)
+    left, right = ranksum.both_scores(diagonals, 399, 1.2, False, threads=2)
+    for got, literal, a in [
+        (left, naive.left_score, 512),
+        (left, naive.left_score, 1024),
+        (right, naive.right_score, 949),
+        (right, naive.right_score, 1030),
+    ]:
+        expected = literal(balanced(counts, weights), a, [399, 400], 1.2, False)
+        assert got[a] == pytest.approx(expected, abs=1e-5)
 
 
 @given(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from maps import band_of, random_counts, random_weights
 
-from cooltools_robustad.core.decoy import decoy_positions
+from cooltools_robustad.core.decoy import stretches_of
 from cooltools_robustad.core.domains.nesting import ordered_ends
 from cooltools_robustad.core.domains.screen import plausible_pairs
 from cooltools_robustad.core.domains.tallies import Tallies
@@ -38,6 +38,6 @@ def test_the_screen_follows_its_equation(seed):
 
 
 def test_a_small_decoy_spans_its_region():
-    positions = decoy_positions(50_000, 0.3, 20)
+    positions = stretches_of(np.arange(50_000), 0.3, 20)
     assert len(positions) == 15_000 and (positions[0], positions[-1]) == (0, 49_999)
     assert np.ptp(np.bincount(positions // 10_000)) < 700

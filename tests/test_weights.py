@@ -65,7 +65,7 @@ def test_coverage_sums_the_rows(seed, n):
     distance = abs(np.subtract(*np.indices(counts.shape)))
     for slot in range(3):
         part = counts * (np.where(distance < 2, 2, distance % 2) == slot)
-        np.testing.assert_allclose(coverage._sums[:, slot], np.c_[part.sum(1), part @ weights])
+        np.testing.assert_allclose(coverage._sums[slot], np.c_[part.sum(1), part @ weights])
 
 
 @pytest.mark.slow

@@ -23,11 +23,14 @@ def shuffles_for(n_scored: int, decoy_bins: int, most: int) -> int:
     return min(math.ceil(decoy_bins / scores_per_shuffle), most)
 
 
-def decoy_positions(n_bins: int, share: float, n_stretches: int) -> np.ndarray:
-    """A `share` of a region's bins, in even stretches from its start to its end."""
-    length = math.ceil(share * n_bins / n_stretches)
+def stretches_of(values: np.ndarray, share: float, n_stretches: int) -> np.ndarray:
+    """A `share` of the bins on the last axis, in even stretches from the first bin to the last."""
+    if share >= 1:
+        return values
+    n_bins = values.shape[-1]
+    length = max(int(share * n_bins / n_stretches), 1)
     firsts = np.linspace(0, n_bins - length, n_stretches).astype(int)
-    return np.unique(firsts[:, None] + np.arange(length))
+    return np.concatenate([values[..., first : first + length] for first in firsts], axis=-1)
 
 
 def scrambler(band: Band, width: int, rng: np.random.Generator) -> Scramble:

@@ -1,5 +1,6 @@
 """From a band to scored, tested boundaries."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -129,9 +130,9 @@ def _make_null(
     scramble = decoy.scrambler(band, scorer.layers.shape[1], rng)
     share = rule.decoy_bins / (2 * n_scored)
     if share < 1 and not rule.is_published and not band.blur:
-        positions = decoy.decoy_positions(band.n_bins, share, rule.tuning.decoy_stretches)
-        scorer.keep(positions)
-        is_scorable = is_scorable[positions]
+        sample = partial(decoy.stretches_of, share=share, n_stretches=rule.tuning.decoy_stretches)
+        scorer.keep(sample)
+        is_scorable = sample(is_scorable)
     for _ in range(decoy.shuffles_for(n_scored, rule.decoy_bins, rule.tuning.most_shuffles)):
         scramble(scorer.layers)
         decoys.append(np.where(is_scorable, scorer.measure(), np.nan))

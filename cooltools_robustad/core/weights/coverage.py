@@ -6,6 +6,7 @@ the bin's bias and have independent counting noise, so their covariance measures
 
 import numpy as np
 
+from ..decoy import stretches_of
 from ..jit import kernel, u
 from .balancing import IGNORE_DIAGS
 from .tuning import TUNING
@@ -19,7 +20,7 @@ class Coverage:
 
     def __init__(self, weights: np.ndarray) -> None:
         self._weights = np.nan_to_num(weights, nan=0)
-        self._sums = np.zeros((len(weights), 3, 2))  # [bin, slot, raw or weighted]
+        self._sums = np.zeros((3, len(weights), 2))  # [slot, bin, raw or weighted]
 
     def add(
         self, starts: np.ndarray, columns: np.ndarray, counts: np.ndarray, origin: int, row: int
@@ -42,13 +43,8 @@ class Coverage:
         """Each bin's coverage, as balancing counts it."""
         return self._summed(_RAW, _NEAREST)
 
-    @property
-    def balanced(self) -> np.ndarray:
-        """The same, weighted."""
-        return self._summed(_WEIGHTED, _NEAREST) * self._weights
-
     def _summed(self, kind: int, n_slots: int) -> np.ndarray:
-        return np.einsum("ij->i", self._sums[:, :n_slots, kind])
+        return self._sums[:n_slots, :, kind].sum(axis=0)
 
     def is_weighted(self) -> bool:
         """Whether the bins that have a weight hold a fair share of the reads."""
@@ -70,22 +66,24 @@ class Coverage:
 
     def _bias(self, kind: int, between_neighbours: bool) -> float:
         """The lesser bias without and with the first diagonals, which some programs balance."""
-        sums = self._sums[self._weights > 0, :, kind]
+        bins = np.flatnonzero(self._weights > 0)
+        bins = stretches_of(bins, TUNING.sampled_bins / max(len(bins), 1), TUNING.sampled_stretches)
+        sums = self._sums[..., kind].take(bins, axis=1)
         if kind == _WEIGHTED:
-            sums = sums * self._weights[self._weights > 0, None]
-        halves = sums[:, :_NEAREST]
-        with_nearest = halves + sums[:, _NEAREST:] / 2
+            sums = sums * self._weights[bins]
+        halves = sums[:_NEAREST]
+        with_nearest = halves + sums[_NEAREST:] / 2
         if kind == _RAW:
             return _shared_spread(halves, between_neighbours)
         return min(_shared_spread(own, between_neighbours) for own in (halves, with_nearest))
 
 
 def _shared_spread(halves: np.ndarray, between_neighbours: bool) -> float:
-    """A lower bound on the standard deviation that the logs of two columns have in common."""
-    is_used = (halves[:, 0] > 0) & (halves[:, 1] > 0)
+    """A lower bound on the standard deviation that the logs of two rows have in common."""
+    is_used = (halves[0] > 0) & (halves[1] > 0)
     if is_used.sum() < TUNING.fewest_bins:
         return 0.0
-    logs = [np.log(half[is_used]) for half in halves.T]
+    logs = [np.log(half[is_used]) for half in halves]
     if between_neighbours:
         even, odd = (np.diff(half) / np.sqrt(2) for half in logs)
     else:
@@ -113,30 +111,34 @@ def _add_rows(
     sums: np.ndarray,
 ) -> None:
     """The weighted sums still lack their own bin's weight."""
+    n_bins = len(weights)
     for r in range(len(starts) - 1):
         i = first_row + r
         own_weight = weights[i]
-        raw = weighted = odd_raw = odd_weighted = 0.0  # of the row, beyond the first diagonals
+        raw = weighted = odd_raw = odd_weighted = 0.0  # of the row, past the nearest
         for p in range(starts[r], starts[r + 1]):
             j = columns[u(p)] - origin
-            count = np.float64(counts[u(p)])
-            if not (i <= j < len(weights) and 0 < count < np.inf):
+            if u(j - i) >= u(n_bins - i):  # below the diagonal, the difference wraps around
                 continue
+            count = np.float64(counts[u(p)])
+            if not 0 < count < np.inf:
+                continue
+            own_share = count * weights[u(j)]
             if j - i < IGNORE_DIAGS:
-                slot = u(_NEAREST)
-                sums[u(i), slot, _RAW] += count
-                sums[u(i), slot, _WEIGHTED] += count * weights[u(j)]
-            else:
-                slot = u((j - i) & 1)
-                is_odd = np.float64((j - i) & 1)
-                raw += count * (1 - is_odd)
-                weighted += count * weights[u(j)] * (1 - is_odd)
-                odd_raw += count * is_odd
-                odd_weighted += count * weights[u(j)] * is_odd
-            if j > i:
-                sums[u(j), slot, _RAW] += count
-                sums[u(j), slot, _WEIGHTED] += count * own_weight
-        sums[i, 0, _RAW] += raw
-        sums[i, 0, _WEIGHTED] += weighted
-        sums[i, 1, _RAW] += odd_raw
-        sums[i, 1, _WEIGHTED] += odd_weighted
+                sums[_NEAREST, u(i), _RAW] += count
+                sums[_NEAREST, u(i), _WEIGHTED] += own_share
+                if j > i:
+                    sums[_NEAREST, u(j), _RAW] += count
+                    sums[_NEAREST, u(j), _WEIGHTED] += count * own_weight
+                continue
+            parity = u((j - i) & 1)
+            raw += count
+            weighted += own_share
+            odd_raw += count * np.float64(parity)
+            odd_weighted += own_share * np.float64(parity)
+            sums[parity, u(j), _RAW] += count
+            sums[parity, u(j), _WEIGHTED] += count * own_weight
+        sums[0, i, _RAW] += raw - odd_raw
+        sums[0, i, _WEIGHTED] += weighted - odd_weighted
+        sums[1, i, _RAW] += odd_raw
+        sums[1, i, _WEIGHTED] += odd_weighted

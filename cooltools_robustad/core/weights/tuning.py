@@ -17,6 +17,9 @@ class WeightTuning:
     standard_errors: float = 3
     outlier_quantile: float = 0.95
     fewest_bins: int = 20
+    # It is measured on at most this many bins, in stretches from all along the region.
+    sampled_bins: int = 8000
+    sampled_stretches: int = 20
     # Weights on fewer of a region's reads than this share are as good as absent.
     least_covered: float = 0.1
 

@@ -56,8 +56,8 @@ class Scorer(Protocol):
 
     def __init__(self, band: "Band", rule: "BoundaryRule", threads: int) -> None: ...
 
-    def keep(self, positions: "np.ndarray") -> None:
-        """Drop the pixels of all other rows, to make a smaller decoy."""
+    def keep(self, sample: Callable[["np.ndarray"], "np.ndarray"]) -> None:
+        """Drop the rows that `sample` leaves out, to make a smaller decoy."""
 
     def measure(self) -> "np.ndarray":
         """The statistics of each bin, as (statistic, side, bin)."""

@@ -1,5 +1,7 @@
 """The default score: the stripe, rank-sum and dot statistics, each in units of its decoy."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...band import Band
@@ -30,9 +32,9 @@ class CombinedScorer:
         observed, expected, local = self._counts.layers
         local_expected(observed, expected, tuning.dot_radius_bins, local)
 
-    def keep(self, positions: np.ndarray) -> None:
-        """Drop the pixels of all other rows."""
-        self.layers = self.layers.take(positions, axis=2)
+    def keep(self, sample: Callable[[np.ndarray], np.ndarray]) -> None:
+        """Drop the rows that `sample` leaves out."""
+        self.layers = sample(self.layers)
         self._counts = self._counts._replace(layers=self.layers)
 
     def measure(self) -> np.ndarray:
@@ -44,7 +46,7 @@ class CombinedScorer:
         np.divide(observed[near], ratios, out=ratios)
         steps = [
             lambda: stripe_z(self._counts, rule),
-            lambda: both_scores(ratios, rule, self._threads),
+            lambda: both_scores(ratios, rule.min_window, rule.gamma, rule.drop_ties, self._threads),
             lambda: anchor_z(observed, local, self._counts.precision, rule.min_window, rule.tuning),
         ]
         return np.array(together(steps, self._threads))

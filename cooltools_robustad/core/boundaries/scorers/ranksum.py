@@ -1,24 +1,21 @@
 """RobusTAD's left and right boundary scores: rank-sums, stratified by distance."""
 
+import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ...band import Band
 from ...jit import kernel, u
-from ...threads import in_order
+from ...threads import together
 from ..rule import BoundaryRule
 from . import Scale
 
 _TILE = 1024  # bins scored at a time, so that their tables stay in the cache
-_LANES = 32  # rows are padded to a multiple of this, so that loops run wholly in vector registers
+_LANES = 64  # rows are padded to a multiple of this, so that loops run wholly in vector registers
 _FLOAT32_ROUNDING = 2**-24
-
-# One int32 holds wins - losses + (pairs << _PAIRS_SHIFT), so that one addition updates both.
-_PAIRS_SHIFT = 16
-_PAIR = 1 << _PAIRS_SHIFT
-_WIN = _PAIR + 1
-_LOSS = _PAIR - 1
+_LEFT, _RIGHT = 0, 1
 
 
 class RankSumScorer:
@@ -29,23 +26,20 @@ class RankSumScorer:
         self._threads = threads
         self.layers = band.dense(rule.max_window + 1)[None]
 
-    def keep(self, positions: np.ndarray) -> None:
-        """Drop the pixels of all other rows."""
-        self.layers = self.layers.take(positions, axis=2)
+    def keep(self, sample: Callable[[np.ndarray], np.ndarray]) -> None:
+        """Drop the rows that `sample` leaves out."""
+        self.layers = sample(self.layers)
 
     def measure(self) -> np.ndarray:
         """One statistic."""
-        return both_scores(self.layers[0], self._rule, self._threads)[None]
+        rule = self._rule
+        return both_scores(
+            self.layers[0], rule.min_window, rule.gamma, rule.drop_ties, self._threads
+        )[None]
 
     def scale(self, measured: np.ndarray, decoys: list[np.ndarray]) -> Scale:
         """The statistic is the score."""
         return lambda statistics: statistics[0]
-
-
-def both_scores(diagonals: np.ndarray, rule: BoundaryRule, threads: int = 1) -> np.ndarray:
-    """The left and the right track."""
-    side = partial(left_scores, diagonals, rule.min_window, rule.gamma, rule.drop_ties)
-    return np.array(list(in_order(side, (False, True), threads)))
 
 
 def win_ratio(gamma: float) -> np.float32:
@@ -61,10 +55,10 @@ def win_ratio(gamma: float) -> np.float32:
     return ratio
 
 
-def left_scores(
-    diagonals: np.ndarray, min_window: int, gamma: float, drop_ties: bool, mirror: bool = False
+def both_scores(
+    diagonals: np.ndarray, min_window: int, gamma: float, drop_ties: bool, threads: int = 1
 ) -> np.ndarray:
-    """L_a of the paper for every bin a; with `mirror`, R_b.
+    """L and R of the paper, as (side, bin).
 
     Parameters
     ----------
@@ -76,88 +70,115 @@ def left_scores(
         The least ratio at which one pixel beats another.
     drop_ties
         Divide by wins plus losses, not by all valid pairs.
-    mirror
-        Score the mirrored map and mirror the result.
+    threads
+        How many share the bins.
     """
-    scores = np.empty(diagonals.shape[1], np.float32)
-    _best_window(diagonals, min_window, win_ratio(gamma), drop_ties, mirror, scores)
-    return scores[::-1] if mirror else scores
+    width, n_bins = diagonals.shape
+    scores = np.empty((2, n_bins), np.float32)
+    tile = min(_TILE, _whole_lanes(n_bins))
+    span = tile + _whole_lanes(2 * width)  # the tile's pixels, and a window's on either side
+    windows = np.arange(min_window, width, dtype=np.float32)[:, None]
+    ratio = win_ratio(gamma)
+
+    def score_tiles(firsts: np.ndarray) -> None:
+        h = np.zeros((1 + drop_ties, 2, width, span), np.int16)
+        sums = np.empty((2, width, tile), np.float32)
+        for first in firsts.tolist():
+            _sum_strata(diagonals, first, ratio, h, sums)
+            means = sums[:, min_window:, : n_bins - first] / windows
+            scores[:, first : first + tile] = means.max(axis=1, initial=-1)
+
+    shares = np.array_split(np.arange(0, n_bins, tile), threads)
+    together([partial(score_tiles, firsts) for firsts in shares], threads)
+    return scores
 
 
-@kernel
 def _whole_lanes(size: int) -> int:
-    return (size + _LANES - 1) // _LANES * _LANES
+    return math.ceil(size / _LANES) * _LANES
 
 
 @kernel
-def _best_window(
-    diagonals: np.ndarray,
-    min_window: int,
-    ratio: np.float32,
-    drop_ties: bool,
-    mirror: bool,
-    out: np.ndarray,
+def _sum_strata(
+    diagonals: np.ndarray, first: int, ratio: np.float32, h: np.ndarray, sums: np.ndarray
 ) -> None:
-    """Maximum over windows w of the mean over strata k, in O(n W^2).
+    """For a tile of bins, the sum over strata k, as [side, window, bin], in O(W^2) per bin.
 
-    Let H_t(j) sum the comparisons of x[j] with the t pixels before it. Inside pixel j = a + d then
-    contributes H_{d+k}(j) - H_d(j) against all pixels that cross a, and a running sum over d gives
-    every window w = d + k at once.
+    Let H_t(j) sum the comparisons of x[j] with the t pixels before it. Inside pixel j = a + d of a
+    left boundary a then contributes H_{d+k}(j) - H_d(j) against all pixels that cross a, and a
+    running sum over d gives every window w = d + k at once. A right boundary is the mirror image.
+
+    `h` is room for H, as [kind, side, t, j]. The first kind is wins minus losses. If ties are
+    dropped, there is a second: wins plus losses.
     """
-    top = diagonals.shape[0] - 1  # the largest window
-    n = diagonals.shape[1]
-    tile = min(_TILE, _whole_lanes(n))
-    span = _whole_lanes(tile + top)
-    x = np.empty(top + span, np.float32)  # diagonal k, from `top` pixels before the tile
-    h = np.zeros((top + 1, span), np.int32)  # H, packed, as [t, j]
-    running = np.empty(span, np.int32)  # the latest row of h
-    net = np.empty(tile, np.int32)  # wins minus losses of each bin's stratum
-    pairs = np.empty(tile, np.int32)  # and its number of pairs
-    windows = np.empty((top + 1, tile), np.float32)  # the sum over strata, as [w, bin]
-    tie = np.int32(0 if drop_ties else _PAIR)
-    for a in range(0, n, tile):
-        windows.fill(0)
-        for k in range(1, top + 1):
-            x.fill(np.nan)
-            for j in range(max(a - top, 0), min(a + span, n - k)):
-                x[u(j - a + top)] = diagonals[k, u(n - k - 1 - j if mirror else j)]
-            running.fill(0)
-            for t in range(1, top + 1):
-                _compare_at_lag(x, t, ratio, tie, running, h)
-            net.fill(0)
-            pairs.fill(0)
-            for d in range(top - k + 1):
-                _extend_stratum(h, k, d, net, pairs, windows)
-        for j in range(min(tile, n - a)):
-            out[u(a + j)] = -1
-        for w in range(min_window, top + 1):
-            for j in range(min(tile, n - a)):
-                out[u(a + j)] = max(out[u(a + j)], windows[w, j] / np.float32(w))
+    top = len(diagonals) - 1  # the largest window
+    work = np.empty((2, sums.shape[2]), np.float32)
+    span = h.shape[3]
+    x = np.empty(top + span, np.float32)  # diagonal k, from `top` pixels before the span
+    valid_before = np.zeros(span + 1, np.float32)
+    outcomes = np.zeros(span + top, np.int8)
+    sums.fill(0)
+    for k in range(1, top + 1):
+        x.fill(np.nan)
+        for j in range(max(first - top, 0), min(first - top + span, diagonals.shape[1] - k)):
+            x[u(j - first + 2 * top)] = diagonals[k, u(j)]
+        n_valid = 0
+        for j in range(span):
+            n_valid += not np.isnan(x[u(top + j)])
+            valid_before[u(j + 1)] = n_valid
+        for t in range(1, top + 1):
+            _compare_at_lag(x, top, t, ratio, outcomes)
+            _add_lag(outcomes, t, h)
+        for side in range(2):
+            _add_stratum(h, valid_before, side, k, work, sums)
 
 
 @kernel
 def _compare_at_lag(
-    x: np.ndarray, t: int, ratio: np.float32, tie: np.int32, running: np.ndarray, h: np.ndarray
+    x: np.ndarray, top: int, t: int, ratio: np.float32, outcomes: np.ndarray
 ) -> None:
-    """H_t(j) = H_{t-1}(j) + the comparison of x[j] with x[j - t]."""
-    origin = len(h) - 1
-    for j in range(len(running)):
-        here = x[u(origin + j)]
-        there = x[u(origin + j - t)]
-        step = np.int32(0) if np.isnan(here + there) else tie
-        step = np.int32(_WIN) if here > there * ratio else step
-        step = np.int32(_LOSS) if there > here * ratio else step
-        running[j] = h[u(t), j] = running[j] + step
+    """1 where a pixel beats the one t before it, and -1 where it loses. NaN does neither."""
+    for j in range(len(x) - top):
+        here = x[u(top + j)]
+        there = x[u(top + j - t)]
+        outcomes[j] = np.int8(here > there * ratio) - np.int8(there > here * ratio)
 
 
 @kernel
-def _extend_stratum(
-    h: np.ndarray, k: int, d: int, net: np.ndarray, pairs: np.ndarray, windows: np.ndarray
+def _add_lag(outcomes: np.ndarray, t: int, h: np.ndarray) -> None:
+    """H_t from H_{t-1}. The right side looks ahead, to pixels whose win is its own loss."""
+    now, before = u(t), u(t - 1)
+    for j in range(h.shape[3]):
+        h[0, _LEFT, now, j] = h[0, _LEFT, before, j] + outcomes[j]
+    for j in range(h.shape[3]):
+        h[0, _RIGHT, now, j] = h[0, _RIGHT, before, j] - outcomes[u(j + t)]
+    if len(h) > 1:
+        for side in range(2):
+            for j in range(h.shape[3]):
+                h[1, side, now, j] = h[1, side, before, j] + (outcomes[u(j + side * t)] != 0)
+
+
+@kernel
+def _add_stratum(
+    h: np.ndarray, valid_before: np.ndarray, side: int, k: int, work: np.ndarray, sums: np.ndarray
 ) -> None:
-    """Add inside pixel d to each bin's stratum k, and that stratum's score to window d + k."""
-    for j in range(len(net)):
-        packed = np.int32(h[u(d + k), u(j + d)] - h[u(d), u(j + d)])
-        signed = np.int16(packed)  # wins minus losses: the low half, with its sign
-        net[j] = net_j = np.int32(net[j] + signed)
-        pairs[j] = pairs_j = np.int32(pairs[j] + (np.int32(packed - signed) >> _PAIRS_SHIFT))
-        windows[u(d + k), j] += np.float32(net_j) / np.float32(max(pairs_j, np.int32(1)))
+    """Take in stratum k's inside pixels d one by one, and add its score to each window d + k."""
+    top = h.shape[2] - 1
+    edge = top + side  # of the tile's first bin
+    drops_ties = len(h) > 1
+    work.fill(0)
+    net, others = work[0], work[1]  # wins minus losses; the decided pairs, or the crossing pixels
+    if not drops_ties:
+        for a in range(len(net)):
+            others[a] = valid_before[u(edge + a)] - valid_before[u(edge - k + a)]
+    for d in range(top - k + 1):
+        j = edge + d if side == _LEFT else edge - k - 1 - d
+        low = min(j, edge)  # the inside pixels so far start here
+        own, near, far = u(side), u(d), u(d + k)
+        for a in range(len(net)):
+            net[a] += np.float32(np.int16(h[0, own, far, u(j + a)] - h[0, own, near, u(j + a)]))
+            if drops_ties:
+                others[a] += np.float32(h[1, own, far, u(j + a)] - h[1, own, near, u(j + a)])
+                pairs = others[a]
+            else:
+                pairs = others[a] * (valid_before[u(low + d + 1 + a)] - valid_before[u(low + a)])
+            sums[own, far, a] += net[a] / max(pairs, np.float32(1))

@@ -1,5 +1,7 @@
 """The stripe score: a boundary's first rows, and a block of rows, against those that cross it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...band import Band
@@ -22,9 +24,9 @@ class StripeScorer:
         self._counts = Counts.of(band, rule.max_window + 1, rule.most_visibility)
         self.layers = self._counts.layers
 
-    def keep(self, positions: np.ndarray) -> None:
-        """Drop the pixels of all other rows."""
-        self.layers = self.layers.take(positions, axis=2)
+    def keep(self, sample: Callable[[np.ndarray], np.ndarray]) -> None:
+        """Drop the rows that `sample` leaves out."""
+        self.layers = sample(self.layers)
         self._counts = self._counts._replace(layers=self.layers)
 
     def measure(self) -> np.ndarray:
