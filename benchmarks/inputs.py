@@ -25,6 +25,7 @@ MAPS: dict[str, dict[str, Any]] = {
     "deep": {"chromsizes": "chr1:250Mb", "depth": "4G"},
     "fine": {"chromsizes": "chr1:250Mb", "resolution": 1000, "depth": "1G"},
     "genome-1kb": {"chromsizes": "human", "resolution": 1000, "depth": "1G"},
+    "genome-2G": {"chromsizes": "human", "depth": "2G"},
     "short": {"chromsizes": "chr1:25Mb"},
     "long": {"chromsizes": "chr1:250Mb"},
     "coarse": {"chromsizes": "chr1:51Mb", "resolution": 10_000},

@@ -80,55 +80,79 @@ def _best_windows(
     """
     width, n = layers.shape[1:]
     pad = contrasts[:, :2].max()
-    # Observed and expected, summed up to each row, from `pad + k` rows before the tile.
-    before = np.zeros((2, _TILE + width + 2 * pad + 1))
-    sums = np.empty(
-        (len(contrasts), 2, 2, _TILE), np.float32
-    )  # (contrast, side, score or variance)
+    room = _TILE + width + 2 * pad + 1
+    # These have observed, then expected. Their rows count from `pad + k` before the tile.
+    before = np.zeros((2, room))  # the sum up to each row
+    inside = np.empty((2, room), np.float32)  # the sum of so many rows, from each row on
+    crossing = np.empty((2, room), np.float32)
+    sums = np.empty((len(contrasts), 2, 2, _TILE), np.float32)  # [contrast, side, score, variance]
     for first in range(0, n, _TILE):
         size = min(_TILE, n - first)
         sums.fill(0)
         for k in range(1, width):
-            _sum_rows(layers, k, first - pad - k, size + k + 2 * pad, before)
+            n_rows = size + k + 2 * pad
+            _sum_rows(layers, k, first - pad - k, n_rows, before)
             for c in range(len(contrasts)):
-                inside, crossing, min_window, max_window = contrasts[c]
+                n_inside, n_crossing, min_window, max_window = contrasts[c]
                 if k > max_window:
                     continue
+                n_crossing = min(n_crossing, k)
+                _sum_runs(before, n_inside, n_rows, inside)
+                _sum_runs(before, n_crossing, n_rows, crossing)
                 for side in range(2):
                     edge = pad + 1 if side else pad + k
-                    way = -1 if side else 1  # from the edge into the domain
-                    cuts = edge + way * inside, edge, edge - way * min(crossing, k)
-                    _add_score_test(before, cuts, np.float32(way * precision[k]), sums[c, side])
+                    rows = (edge - n_inside, edge) if side else (edge, edge - n_crossing)
+                    own_best = best[c, side, first : first + size]
+                    weight = np.float32(precision[k])
+                    _add_score_test(inside, crossing, rows, weight, size, sums[c, side])
                     if k >= min_window:
-                        _keep_best(sums[c, side], best[c, side, first : first + size])
+                        _keep_best(sums[c, side], own_best)
 
 
 @kernel
 def _sum_rows(layers: np.ndarray, k: int, first: int, size: int, before: np.ndarray) -> None:
     """The running sums over `size` rows of diagonal k, which may begin or end off the map."""
+    low = min(max(-first, 0), size)
+    high = max(min(layers.shape[2] - first, size), low)
     reads = exposure = 0.0
-    for i in range(size):
-        row = u(first + i)  # a negative one becomes huge
-        if row < u(layers.shape[2]) and not np.isnan(layers[0, k, row]):
-            reads += layers[0, k, row]
-            exposure += layers[1, k, row]
+    for i in range(low):
+        before[0, u(i + 1)] = before[1, u(i + 1)] = 0
+    for i in range(low, high):
+        count = layers[0, u(k), u(first + i)]
+        if not np.isnan(count):
+            reads += count
+            exposure += layers[1, u(k), u(first + i)]
+        before[0, u(i + 1)] = reads
+        before[1, u(i + 1)] = exposure
+    for i in range(high, size):
         before[0, u(i + 1)] = reads
         before[1, u(i + 1)] = exposure
 
 
 @kernel
+def _sum_runs(before: np.ndarray, length: int, size: int, out: np.ndarray) -> None:
+    for layer in range(2):
+        for i in range(size + 1 - length):
+            out[layer, u(i)] = before[layer, u(i + length)] - before[layer, u(i)]
+
+
+@kernel
 def _add_score_test(
-    before: np.ndarray, cuts: tuple[int, int, int], weight: np.float32, sums: np.ndarray
+    inside: np.ndarray,
+    crossing: np.ndarray,
+    rows: tuple[int, int],
+    weight: np.float32,
+    size: int,
+    sums: np.ndarray,
 ) -> None:
-    """Add one diagonal. On the right side, `weight` and the differences are both negative."""
-    inner, edge, outer = cuts
-    for a in range(sums.shape[1]):
-        inside = np.float32(before[0, u(a + inner)] - before[0, u(a + edge)])
-        both = np.float32(before[0, u(a + inner)] - before[0, u(a + outer)])
-        exposure = np.float32(before[1, u(a + inner)] - before[1, u(a + outer)])
-        own_exposure = np.float32(before[1, u(a + inner)] - before[1, u(a + edge)])
-        share = own_exposure / exposure if exposure else np.float32(0)
-        sums[0, a] += weight * (inside - both * share)
+    """Add one diagonal. `rows` are where the first bin's inside and crossing rows start."""
+    inner, outer = rows
+    for a in range(size):
+        reads = inside[0, u(a + inner)]
+        both = reads + crossing[0, u(a + outer)]
+        exposure = inside[1, u(a + inner)] + crossing[1, u(a + outer)]
+        share = inside[1, u(a + inner)] / exposure if exposure else np.float32(0)
+        sums[0, a] += weight * (reads - both * share)
         sums[1, a] += weight * both * share * (np.float32(1) - share)
 
 

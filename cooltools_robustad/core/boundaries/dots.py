@@ -11,7 +11,8 @@ from ..tuning import Tuning
 
 _FIRST_DIAGONAL = 2
 _ANSCOMBE = np.float32(3 / 8)
-_TILE = 512  # rows at a time, so that the work stays in the cache
+_TILE = 256  # rows at a time, so that the work stays in the cache
+_LANES = 32  # loops over a multiple of this run wholly in vector registers
 
 
 def anchor_z(
@@ -42,6 +43,7 @@ def local_expected(
     observed: np.ndarray, expected: np.ndarray, radius: int, out: np.ndarray
 ) -> None:
     """Each pixel's expected count, times observed / expected over the square within `radius`."""
+    out[:_FIRST_DIAGONAL] = 0
     _scale_by_squares(observed, expected, tuple(range(2 * radius + 1)), out)
 
 
@@ -55,41 +57,36 @@ def _scale_by_squares(
     radius = side // 2
     # The tile's pixels and, along each row of the matrix, their sums over `side` columns.
     # Diagonal k is at k + side - 1 in the first, and at k + radius in the second.
-    tile = np.empty((2, width + 2 * side, _TILE + side), np.float32)
-    across = np.empty((2, width + side, _TILE + side), np.float32)
-    square = np.empty((2, _TILE), np.float32)
+    n_rows = _TILE + _LANES * (side // _LANES + 1)
+    tile = np.zeros((2, width + 2 * side, n_rows), np.float32)
+    across = np.empty((2, width + side, n_rows), np.float32)
     for first in range(0, n, _TILE):
-        size = min(_TILE, n - first)
-        tile.fill(0)
+        low = max(radius - first, 0)
+        high = min(n_rows, n - first + radius)
+        if high < n_rows:
+            tile.fill(0)
         for k in range(_FIRST_DIAGONAL, width):
-            for i in range(max(radius - first, 0), min(size + 2 * radius, n - first + radius)):
+            for i in range(low, high):
                 row = u(first + i - radius)
                 count = observed[k, row]
-                tile[0, u(k + side - 1), u(i)] = count if expected[k, row] > 0 else np.float32(0)
-                tile[1, u(k + side - 1), u(i)] = expected[k, row]
+                usual = expected[k, row]
+                tile[0, u(k + side - 1), u(i)] = count if usual > 0 else np.float32(0)
+                tile[1, u(k + side - 1), u(i)] = usual
         for layer in range(2):
             for k in range(width + side):
-                _sum_line(tile[layer], k, 1, 0, steps, across[layer, k])
-        for k in range(width):
-            for layer in range(2):
-                _sum_line(across[layer], k + side - 1, -1, 1, steps, square[layer])
-            for i in range(size):
-                usual = expected[k, u(first + i)]
-                is_used = (usual > 0) & (k >= _FIRST_DIAGONAL)
-                local = usual * square[0, i] / square[1, i]
-                out[k, u(first + i)] = local if is_used else np.float32(0)
-
-
-@kernel
-def _sum_line(
-    x: np.ndarray, k: int, k_step: int, row_step: int, steps: tuple[int, ...], out: np.ndarray
-) -> None:
-    """From each pixel of diagonal k, the sum along a line as long as the square's side."""
-    for i in range(len(out)):
-        total = np.float32(0)
-        for step in range(len(steps)):
-            total += x[u(k + step * k_step), u(i + step * row_step)]
-        out[i] = total
+                for i in range(n_rows):
+                    total = np.float32(0)
+                    for step in range(side):
+                        total += tile[layer, u(k + step), i]
+                    across[layer, k, i] = total
+        for k in range(_FIRST_DIAGONAL, width):
+            for i in range(min(_TILE, n - first)):
+                reads = exposure = np.float32(0)
+                for step in range(side):
+                    reads += across[0, u(k + side - 1 - step), u(i + step)]
+                    exposure += across[1, u(k + side - 1 - step), u(i + step)]
+                usual = tile[1, u(k + side - 1), u(i + radius)]
+                out[k, u(first + i)] = usual * reads / exposure if usual > 0 else np.float32(0)
 
 
 @kernel
