@@ -1,7 +1,10 @@
 """Pixels and weights from a Juicer .hic file."""
 
+import os
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +17,12 @@ from ...errors import InputError, import_extra, reason
 from ...genome import Genome
 from .reader import Block, Column, Span, fingerprint_of
 
-# A query decodes whole tiles, so few large ones are much faster. The file's size bounds its pixels.
+# A query decodes whole tiles, so few large ones are much faster. The file's size bounds the pixels
+# of the first strip of rows, and those tell how many rows the next can have.
 _STRIP_BYTES = 40e6
+_STRIP_PIXELS = 16e6
 _FEWEST_ROWS = 4000
+_MOST_GROWTH = 4  # a strip may have been mostly gap
 _FINGERPRINTED_PIXELS = 1000
 
 
@@ -32,6 +38,12 @@ def _reading(path: str) -> Iterator[None]:
         raise InputError(
             f"Cannot read {path} as a .hic file; is it whole? ({reason(error)})"
         ) from error
+
+
+@lru_cache(maxsize=2)
+def _opened(path: str, binsize: int, *version_and_owner: int) -> Any:
+    """Opening takes as long as reading a short chromosome. A file's cursor cannot be shared."""
+    return _hictkpy().File(path, binsize)
 
 
 def is_juicer(path: str) -> bool:
@@ -65,7 +77,9 @@ class HicReader:
         return np.arange(self.genome.bins_in(chrom))
 
     def _open(self, binsize: int | None = None) -> Any:
-        return _hictkpy().File(self.uri, binsize or self.genome.binsize)
+        status = Path(self.uri).stat()
+        owner = os.getpid(), threading.get_ident()
+        return _opened(self.uri, binsize or self.genome.binsize, status.st_ctime_ns, *owner)
 
     def column_names(self) -> list[str]:
         """The normalisations at this resolution."""
@@ -100,21 +114,25 @@ class HicReader:
             for chrom, low, high in ranges
         ]
         with _reading(self.uri):
-            return file.fetch(*queries, count_type="float", query_type="BED").to_coo().tocsr()
+            return file.fetch(*queries, count_type="float32", query_type="BED").to_coo().tocsr()
 
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Rows `low` to `high` of a chromosome, in order. It uses one thread."""
         file = self._open()
         n_bins = sum(map(self.genome.bins_in, self.genome.chromsizes))
         strip = max(int(n_bins * _STRIP_BYTES / Path(self.uri).stat().st_size), _FEWEST_ROWS)
-        for first in range(low, high, strip):
-            rows = self._fetch(file, (chrom, first, min(first + strip, high)), (chrom, first, high))
+        first = low
+        while first < high:
+            stop = min(first + strip, high)
+            rows = self._fetch(file, (chrom, first, stop), (chrom, first, high))
             yield Block(
                 rows.indptr.astype(np.int64),
-                rows.indices.astype(np.int32),
-                rows.data.astype("f4"),
+                rows.indices.astype(np.int32, copy=False),
+                rows.data.astype("f4", copy=False),
                 low - first,
             )
+            first = stop
+            strip = int(strip * np.clip(_STRIP_PIXELS / max(rows.nnz, 1), 1, _MOST_GROWTH))
 
     def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
         """The pixels of the upper triangle between `rows` and each of `columns`."""
