@@ -14,8 +14,7 @@ from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import cooltools_robustad as robustad
-from cooltools_robustad.calling import resampling as stability
-from cooltools_robustad.calling.resampling import resampled
+from cooltools_robustad.calling.resampling import resamples_of
 from cooltools_robustad.calling.tables import physical_boundaries
 from cooltools_robustad.core.band import Band
 from cooltools_robustad.core.boundaries import dots
@@ -69,7 +68,7 @@ def test_a_coarsened_band_sums_squares(rng, n, factor):
 
 def test_resampling_is_poisson():
     band = band_of(np.full((300, 300), 3), np.ones(300), 100)
-    drawn = stability.resampled(band, np.random.default_rng(0)).dense(100)
+    drawn = next(resamples_of(band, np.random.default_rng(0))).dense(100)
     assert (np.nanmean(drawn), np.nanvar(drawn)) == pytest.approx((3, 3), rel=0.05)
 
 
@@ -178,7 +177,7 @@ def test_large_domains_and_near_copies_in_real_maps(data):
 def test_resampled_counts_are_poisson(mean):
     n = 100_000
     band = Band.from_dense(np.full((1, n), mean, np.float32), np.ones(n), 0)
-    reads = np.sort(resampled(band, np.random.default_rng(0)).diagonal(0))
+    reads = np.sort(next(resamples_of(band, np.random.default_rng(0))).diagonal(0))
     values = np.arange(3 * mean + 5)
     shares = np.searchsorted(reads, values, "right") / n
     assert abs(shares - stats.poisson.cdf(values, mean)).max() < 0.006

@@ -7,7 +7,8 @@ from maps import band_of, random_counts, random_weights
 
 from cooltools_robustad.core.decoy import stretches_of
 from cooltools_robustad.core.domains.nesting import ordered_ends
-from cooltools_robustad.core.domains.screen import plausible_pairs
+from cooltools_robustad.core.domains.rule import Screen
+from cooltools_robustad.core.domains.screen import Verdicts, plausible_pairs
 from cooltools_robustad.core.domains.tallies import Tallies
 
 
@@ -18,7 +19,9 @@ def test_the_screen_follows_its_equation(seed):
     band = band_of(random_counts(rng, 70, 10), weights, 40)
     ratios = band.dense(40) / band.decay()[:, None]
     edges, is_right = ordered_ends(rng.integers(1, 60, 4), rng.integers(10, 69, 4))
-    got = plausible_pairs(Tallies(band, edges, is_right, 1.2, False), len(edges), 40, 8, 1.1)
+    got = plausible_pairs(
+        Tallies(band, edges, is_right, 1.2, False), len(edges), 40, Screen(8, 1.1)
+    )
 
     def mean(rows_of, diagonals):
         values = np.concatenate([ratios[k, rows_of(k)] for k in diagonals])
@@ -41,3 +44,19 @@ def test_a_small_decoy_spans_its_region():
     positions = stretches_of(np.arange(50_000), 0.3, 20)
     assert len(positions) == 15_000 and (positions[0], positions[-1]) == (0, 49_999)
     assert np.ptp(np.bincount(positions // 10_000)) < 700
+
+
+def test_a_resample_takes_the_verdicts_of_its_map():
+    def long_pairs(counts, left, right, verdicts):
+        edges, is_right = ordered_ends(np.array(left), np.array(right))
+        tallies = Tallies(band_of(counts, np.ones(120), 80), edges, is_right, 1.2, False)
+        i, step = np.nonzero(plausible_pairs(tallies, len(edges), 80, Screen(8, 1.1), verdicts))
+        return list(zip(edges[i], edges[i + step]))
+
+    flat = np.full((120, 120), 10.0)
+    block = flat.copy()
+    block[30:60, 30:60] = 30
+    verdicts = Verdicts()
+    assert long_pairs(block, [30, 70], [60, 100], verdicts) == [(30, 60)]
+    assert long_pairs(flat, [31, 40, 70], [58, 100], verdicts) == [(31, 58)]
+    assert long_pairs(flat, [31, 40, 70], [58, 100], None) == []

@@ -1,5 +1,6 @@
 """One region's trip: pixels, band, scores, peaks, panel, nested domains. It runs in a worker."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..core.boundaries.detection import DECIMALS, Boundaries, Null, best_edges, 
 from ..core.boundaries.refinement import PanelTracks, Refinement, refine, rescue
 from ..core.dispersion import own_dispersion
 from ..core.domains.nesting import Domains
+from ..core.domains.screen import Verdicts
 from ..core.strength import Strength, boundary_strength, domain_strength
 from ..core.threads import together
 from ..core.weights.stretches import typical_coverage
@@ -20,7 +22,7 @@ from ..runs.outcomes import NO_WEIGHTS
 from ..runs.panel_selection import PanelSelection
 from ..units import format_length
 from .pairing import NO_DOMAINS, pair_boundaries
-from .resampling import boundaries_held, domains_held, resampled
+from .resampling import boundaries_held, domains_held, resamples_of
 
 NO_STRENGTHS = np.empty((2, 0))
 
@@ -98,7 +100,7 @@ def call_region(
         return RegionCalls(Boundaries.none(~band.valid), choice=choice, skip_reason=why)
     tracks = panel.read(part.region) if panel else None
     rng = part.region.rng(settings.seed)
-    caller = BandCaller(settings, with_domains, tracks, rng, part.threads)
+    caller = BandCaller(settings, with_domains, tracks, rng, part.threads, Verdicts())
     calls, null = caller.call(band)
     stability = caller.stability(band, calls, null, resamples) if resamples else None
     steps = [
@@ -148,6 +150,7 @@ class BandCaller(NamedTuple):
     panel: list[PanelTracks] | None
     rng: np.random.Generator
     threads: int = 1
+    verdicts: Verdicts | None = None  # if given, later bands share the screen of the first
 
     def call(self, band: Band, null: Null | None = None) -> tuple[RegionCalls, Null | None]:
         """The calls, and the decoys that they were tested against."""
@@ -163,20 +166,20 @@ class BandCaller(NamedTuple):
         domains = NO_DOMAINS
         if self.with_domains:
             left, right = map(np.flatnonzero, found.called)
-            domains = pair_boundaries(band, left, right, settings, self.threads)
+            domains = pair_boundaries(band, left, right, settings, self.threads, self.verdicts)
         return RegionCalls(found, refinement, domains), null
 
     def stability(
         self, band: Band, calls: RegionCalls, null: Null | None, resamples: int
     ) -> Stability:
-        """The resamples share the map's decoys."""
+        """The resamples share the map's decoys and its screen."""
         if band.blur:  # it has no reads to draw again
             unknown = np.full(len(calls.domains.start), np.nan)
             return Stability.none(band.n_bins)._replace(domains=unknown)
         boundaries = np.zeros(calls.boundaries.called.shape)
         domains = np.zeros(len(calls.domains.start))
-        for _ in range(resamples):
-            again, _ = self.call(resampled(band, self.rng), null)
+        for drawn in islice(resamples_of(band, self.rng), resamples):
+            again, _ = self.call(drawn, null)
             boundaries += boundaries_held(again.boundaries.called)
             domains += domains_held(*calls.domains[:2], *again.domains[:2])
         boundaries[~calls.boundaries.called] = np.nan

@@ -1,5 +1,6 @@
 """How often a call recurs when a map's reads are drawn again."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -11,34 +12,26 @@ from ..core.jit import kernel, u
 _TOLERANCE = 1  # bins
 # Most counts are small and whole. For those, a table is ten times as fast as numpy's generator.
 _TABLED_MEANS = 32
-_QUANTILES = 8192
+_QUANTILES = 8192  # it divides 2^16, so that 16 random bits pick one evenly
 
 
-def resampled(band: Band, rng: np.random.Generator) -> Band:
-    """The band with each count drawn again from a Poisson distribution of that mean."""
+def resamples_of(band: Band, rng: np.random.Generator) -> Iterator[Band]:
+    """Endless bands, with each count drawn again from a Poisson distribution of that mean."""
     one_read = band.one_read()
     means = band.counts / np.float32(one_read)
     is_rare = (means >= _TABLED_MEANS) | (means != np.rint(means))
-    draws = rng.integers(_QUANTILES, size=len(means), dtype=np.uint16)
-    rare_reads = rng.poisson(means[is_rare])
-    starts = np.zeros_like(band.starts)
-    rows = np.empty_like(band.rows)
-    reads = np.empty_like(band.counts)
-    _redraw(
-        band.starts,
-        band.rows,
-        means,
-        is_rare,
-        rare_reads,
-        _poisson_quantiles(),
-        draws,
-        starts,
-        rows,
-        reads,
-    )
-    counts = reads[: starts[-1]]
-    counts *= one_read
-    return replace(band, starts=starts, rows=rows[: starts[-1]], counts=counts)
+    rare_means = means[is_rare]
+    tabled = np.where(is_rare, _TABLED_MEANS, means).astype(np.uint8)
+    while True:
+        draws = rng.bit_generator.random_raw(len(means) // 4 + 1).view(np.uint16)
+        randomness = (rng.poisson(rare_means), _poisson_quantiles(), draws)
+        starts = np.zeros_like(band.starts)
+        rows = np.empty_like(band.rows)
+        reads = np.empty_like(band.counts)
+        _redraw(band.starts, band.rows, tabled, *randomness, starts, rows, reads)
+        counts = reads[: starts[-1]]
+        counts *= one_read
+        yield replace(band, starts=starts, rows=rows[: starts[-1]], counts=counts)
 
 
 def boundaries_held(called: np.ndarray) -> np.ndarray:
@@ -74,7 +67,6 @@ def _redraw(
     starts: np.ndarray,
     rows: np.ndarray,
     means: np.ndarray,
-    is_rare: np.ndarray,
     rare_reads: np.ndarray,
     quantiles: np.ndarray,
     draws: np.ndarray,
@@ -82,15 +74,15 @@ def _redraw(
     out_rows: np.ndarray,
     out_reads: np.ndarray,
 ) -> None:
-    """Look up each pixel's draw, or take the next of `rare_reads`, and drop the zeros."""
+    """Look up each pixel's draw, or past the table take the next of `rare_reads`. Drop zeros."""
     kept = n_rare = 0
     for k in range(len(starts) - 1):
         for p in range(starts[k], starts[k + 1]):
-            if is_rare[u(p)]:
+            if means[u(p)] == _TABLED_MEANS:
                 reads = rare_reads[n_rare]
                 n_rare += 1
             else:
-                reads = np.int64(quantiles[u(means[u(p)]), draws[u(p)]])
+                reads = np.int64(quantiles[u(means[u(p)]), u(draws[u(p)] % _QUANTILES)])
             out_rows[u(kept)] = rows[u(p)]
             out_reads[u(kept)] = reads
             kept += reads > 0

@@ -10,7 +10,7 @@ import numpy as np
 from ..jit import kernel, summing_kernel, u
 from ..threads import in_order, lookahead
 from .rule import NO_SCREEN, DomainRule, Screen
-from .screen import plausible_pairs
+from .screen import Verdicts, plausible_pairs
 from .tallies import PAIRS_SHIFT, Tallies
 
 # The mixing step of a multiplicative hash: 2^64 over the golden ratio, then high bits folded down.
@@ -78,6 +78,7 @@ def nested_domains(
     is_cut: np.ndarray,
     threads: int = 1,
     screen: Screen = NO_SCREEN,
+    verdicts: Verdicts | None = None,
 ) -> Domains:
     """Solve T_ij = max over k of T_ik + T_kj + delta(i, j) for the ends from `ordered_ends`.
 
@@ -96,6 +97,8 @@ def nested_domains(
         How many threads tally ahead of the table.
     screen
         Which long pairs are passed over unseen.
+    verdicts
+        Those of the screen, if they are shared between a map and its resamples.
     """
     band = tallies.band
     edges = tallies.edges
@@ -107,7 +110,7 @@ def nested_domains(
     # For each end: the farthest ends within max_size, and the farthest that could be its partner.
     index = np.arange(n)
     oldest = np.searchsorted(edges, edges - max_size)
-    is_pair = plausible_pairs(tallies, reach, max_size, *screen)
+    is_pair = plausible_pairs(tallies, reach, max_size, screen, verdicts)
     i, step = np.nonzero(is_pair)
     first_left, last_right = index.copy(), index.copy()
     np.minimum.at(first_left, i + step, i)
