@@ -71,10 +71,9 @@ class Columns(NamedTuple):
         width = len(self.stand_ins)
         means = self.stand_ins[::-1].copy()
         by_diagonal = means * (n - np.arange(width) - valid_pairs(self.valid, width))
-        _sum_diagonals(self.starts, self.rows, self.values, by_diagonal)
         by_row = _stand_ins_by_column(self.valid[::-1].copy(), means)  # from the last row
         by_column = _stand_ins_by_column(self.valid, means)
-        _sum_margins(self.starts, self.rows, self.values, by_row, by_column)
+        _sum_margins(self.starts, self.rows, self.values, by_diagonal, by_row, by_column)
         by_diagonal[1:] -= (by_row + by_column)[:-1]
         return by_diagonal.cumsum().cumsum()
 
@@ -101,18 +100,23 @@ def _sum_margins(
     starts: np.ndarray,
     rows: np.ndarray,
     values: np.ndarray,
+    by_diagonal: np.ndarray,
     by_row: np.ndarray,
     by_column: np.ndarray,
 ) -> None:
-    """Add the pixels of the last rows, from the last, and of the first columns."""
+    """Add the pixels of the first diagonals, of the last rows (from the last) and first columns."""
     n = len(starts) - 1
     for j in range(n):
+        in_column = 0.0
         for p in range(starts[j], starts[j + 1]):
-            from_last = n - 1 - rows[u(p)]
-            if from_last < len(by_row):
-                by_row[u(from_last)] += values[u(p)]
-            if j < len(by_column):
-                by_column[j] += values[u(p)]
+            row = rows[u(p)]
+            in_column += values[u(p)]
+            if j - row < len(by_diagonal):
+                by_diagonal[u(j - row)] += values[u(p)]
+            if n - 1 - row < len(by_row):
+                by_row[u(n - 1 - row)] += values[u(p)]
+        if j < len(by_column):
+            by_column[j] += in_column
 
 
 @kernel
@@ -126,8 +130,8 @@ def _balance(
 ) -> None:
     for j in range(len(weights)):
         for p in range(starts[j], starts[j + 1]):
-            value = counts[p] * (weights[rows[p]] * weights[j])
-            out[p] = value if value > 0 and j - rows[p] >= first else 0
+            value = counts[u(p)] * (weights[u(rows[u(p)])] * weights[j])
+            out[u(p)] = value if value > 0 and j - rows[u(p)] >= first else 0
 
 
 @kernel
@@ -136,5 +140,5 @@ def _sum_diagonals(
 ) -> None:
     for j in range(len(starts) - 1):
         for p in range(starts[j], starts[j + 1]):
-            if j - rows[p] < len(out):
-                out[j - rows[p]] += values[p]
+            if j - rows[u(p)] < len(out):
+                out[u(j - rows[u(p)])] += values[u(p)]

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.jit import kernel, u
 from .matrix import Columns
 
-_BLOCK = 16  # starts that share one bound on their quality, and are passed over together
+_BLOCK = 32  # starts that share one bound on their quality, and are passed over together
 _OPT = 0  # the paper's two tables: the best sets, and the best that finish with a domain
 _OPT_D = 1
 _TOTAL = 0  # a solution is a row of total, step, rank and quality, as in `_Tables`
@@ -50,6 +50,23 @@ class _Triangles(NamedTuple):
     summed_to: np.ndarray  # the end for which a block's `sums` hold
 
 
+class _Mask(NamedTuple):
+    """Where a column has stand-ins, as (first or stop, run of rows). No run leaves its block."""
+
+    runs: np.ndarray  # for the column of a valid bin: the masked bins
+    blocks: np.ndarray  # for that of a masked bin: all rows
+    stand_ins_before: np.ndarray  # their running sum
+
+    @classmethod
+    def of(cls, matrix: Columns) -> "_Mask":
+        n = len(matrix.valid)
+        block_edges = np.r_[0:n:_BLOCK, n]
+        edges = np.union1d(np.flatnonzero(np.diff(matrix.valid)) + 1, block_edges)
+        runs = np.array([edges[:-1], edges[1:]]).compress(~matrix.valid[edges[:-1]], axis=1)
+        blocks = np.array([block_edges[:-1], block_edges[1:]])
+        return cls(runs, blocks, np.r_[0, np.cumsum(matrix.stand_ins)])
+
+
 def ensemble(
     matrix: Columns, gammas: np.ndarray, top_k: int, min_size: int, min_samples: int
 ) -> np.ndarray:
@@ -80,7 +97,7 @@ def ensemble(
         sums=np.zeros(n_blocks * _BLOCK),
         summed_to=np.zeros(n_blocks, np.int64),
     )
-    _fill(matrix, triangles, valid_before, scales, mu, least_mu, *tables)
+    _fill(matrix, _Mask.of(matrix), triangles, valid_before, scales, mu, least_mu, *tables)
 
     totals = tables.best[_OPT, :, :, -1]
     found = [np.empty(0, ENSEMBLE)]
@@ -134,8 +151,8 @@ def _trace_back(tables: _Tables, g: int, rank: int) -> tuple[list[int], list[int
 
 
 @kernel
-def _add_column(matrix: Columns, masked: np.ndarray, last: int, triangles: _Triangles) -> None:
-    """Extend `triangles` to bin `last`. `masked` lists the masked bins."""
+def _add_column(matrix: Columns, mask: _Mask, last: int, triangles: _Triangles) -> None:
+    """Extend `triangles` to bin `last`."""
     starts, pixel_rows, values, valid, stand_ins = matrix
     rows, blocks, positives, later, most_sums, _, _ = triangles
     origin = last + 1 - len(stand_ins)
@@ -146,14 +163,17 @@ def _add_column(matrix: Columns, masked: np.ndarray, last: int, triangles: _Tria
         blocks[u(k // _BLOCK)] += values[u(p)]
         positives[u(k // _BLOCK)] += max(values[u(p)], 0.0)
 
-    n_before = np.searchsorted(masked, first)
-    n_masked = np.searchsorted(masked, last) - n_before
-    for m in range(n_masked if valid[last] else last + 1 - first):
-        k = masked[u(n_before + m)] if valid[last] else first + m
-        stand_in = stand_ins[u(k - origin)]  # never negative
-        rows[u(k)] += stand_in
-        blocks[u(k // _BLOCK)] += stand_in
-        positives[u(k // _BLOCK)] += stand_in
+    missing = mask.runs if valid[last] else mask.blocks
+    for run in range(np.searchsorted(missing[1], first, "right"), missing.shape[1]):
+        low = max(missing[0, run], first)
+        high = min(missing[1, run], last + 1)
+        if low > last:
+            break
+        for k in range(low, high):
+            rows[u(k)] += stand_ins[u(k - origin)]  # never negative
+        added = mask.stand_ins_before[u(high - origin)] - mask.stand_ins_before[u(low - origin)]
+        blocks[u(low // _BLOCK)] += added
+        positives[u(low // _BLOCK)] += added
 
     total = 0.0
     most = 0.0
@@ -254,6 +274,7 @@ def _best_last_domains(
 @kernel
 def _fill(
     matrix: Columns,
+    mask: _Mask,
     triangles: _Triangles,
     valid_before: np.ndarray,
     scales: np.ndarray,
@@ -270,7 +291,6 @@ def _fill(
     `scales` is 1 / d^gamma, and `least_mu` the least mu of that length or more; both are like `mu`.
     """
     valid = matrix.valid
-    masked = np.flatnonzero(~valid)
     n = len(valid)
     n_gammas, top_k = best.shape[1:3]
     most_opt = np.zeros((n_gammas, n // _BLOCK + 1))  # the highest OPT up to each block's end
@@ -280,7 +300,7 @@ def _fill(
     all_gaps[:, 0] = 0  # no domain at all
     best[_OPT, :, 0, :2] = 0
     for last in range(n):
-        _add_column(matrix, masked, last, triangles)
+        _add_column(matrix, mask, last, triangles)
         if last == 0:
             continue
         end = last + 1

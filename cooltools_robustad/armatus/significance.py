@@ -50,7 +50,7 @@ def _draw(pools: list[np.ndarray], n_bins: int, rng: np.random.Generator) -> np.
     decoy = np.full((len(pools), n_bins), np.nan, np.float32)
     for k, pool in enumerate(pools):
         if len(pool):
-            decoy[k, : n_bins - k] = rng.choice(pool, n_bins - k)
+            decoy[k, : n_bins - k] = pool.take(rng.integers(len(pool), size=n_bins - k))
     return decoy
 
 
