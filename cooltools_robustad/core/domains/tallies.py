@@ -19,7 +19,7 @@ _SUM_WINS = (1 << _SUM_SHIFT) - 1
 
 _LEFT = 0  # the sides of a cut
 _RIGHT = 1
-_LANES = 16  # loops are padded to a multiple of this, so that they run wholly in vector registers
+_LANES = 8  # loops are padded to a multiple of this, so that they run wholly in vector registers
 _GROUP = 8  # crossing pixels compared in one pass over the inside ones
 
 
