@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.jit import kernel, u
+from ..core.jit import inner_kernel, kernel, u
 from .matrix import Columns
 
 _BLOCK = 32  # starts that share one bound on their quality, and are passed over together
@@ -150,7 +150,7 @@ def _trace_back(tables: _Tables, g: int, rank: int) -> tuple[list[int], list[int
     return starts, ends, qualities
 
 
-@kernel
+@inner_kernel
 def _add_column(matrix: Columns, mask: _Mask, last: int, triangles: _Triangles) -> None:
     """Extend `triangles` to bin `last`."""
     starts, pixel_rows, values, valid, stand_ins = matrix
@@ -184,7 +184,7 @@ def _add_column(matrix: Columns, mask: _Mask, last: int, triangles: _Triangles) 
         total += blocks[u(block)]
 
 
-@kernel
+@inner_kernel
 def _insert(kept: np.ndarray, total: float, step: int, rank: int, quality: float) -> None:
     """Put a solution into `kept`, which is best first. On a tie, it goes ahead."""
     i = len(kept)
@@ -197,13 +197,13 @@ def _insert(kept: np.ndarray, total: float, step: int, rank: int, quality: float
         kept[i, 0], kept[i, 1], kept[i, 2], kept[i, 3] = total, step, rank, quality
 
 
-@kernel
+@inner_kernel
 def _solution(kept: np.ndarray, i: int) -> tuple[float, float, float, float]:
     """Row i as a tuple, which unlike a view needs no reference counting."""
     return kept[i, 0], kept[i, 1], kept[i, 2], kept[i, 3]
 
 
-@kernel
+@inner_kernel
 def _best_last_domains(
     triangles: _Triangles,
     scale: np.ndarray,

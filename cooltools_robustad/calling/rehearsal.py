@@ -3,6 +3,8 @@
 It has two halves, since numba compiles on one core. Running this module does the second.
 """
 
+import gc
+
 import numpy as np
 
 from ..core.band import Band, Pixels
@@ -15,6 +17,7 @@ from ..core.domains.nesting import nested_domains, ordered_ends
 from ..core.domains.rule import DomainRule, Screen
 from ..core.domains.tallies import Tallies
 from ..core.strength import boundary_strength, domain_strength
+from ..core.weights.coverage import Coverage
 from ..method import Method
 
 _BINS = 60
@@ -30,11 +33,16 @@ def _flat_band() -> Band:
 
 
 def rehearse_boundaries() -> None:
-    """From pixels to tested boundaries."""
+    """From pixels to tested boundaries, and some small steps that even out the halves."""
     none = Pixels(np.zeros(_BINS + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.float32))
+    Coverage(np.ones(_BINS)).add(*none, 0, 0)
     Band.from_pixels(none, np.ones(_BINS), _WIDTH, 1)
     rule = Method(min_window=2 * _BINSIZE, max_window=8 * _BINSIZE).resolve(_BINSIZE).boundary_rule
-    find_boundaries(_flat_band(), rule, np.random.default_rng(0))
+    band = _flat_band()
+    find_boundaries(band, rule, np.random.default_rng(0))
+    own_dispersion(band, _WIDTH)
+    band.reads_per_bin(_WIDTH)
+    hierarchy(np.array([10]), np.array([20]))
 
 
 def rehearse_domains() -> None:
@@ -48,9 +56,8 @@ def rehearse_domains() -> None:
     nested_domains(tallies, DomainRule(2, _WIDTH, 0.0), is_cut, screen=Screen(2, 1))
     boundary_strength(band, start, np.zeros_like(start), _CONTRAST)
     domain_strength(band, start, end)
-    own_dispersion(band, _WIDTH)
-    hierarchy(start, end)
 
 
 if __name__ == "__main__":
+    gc.disable()  # compiling makes many objects, and this process is about to end
     rehearse_domains()

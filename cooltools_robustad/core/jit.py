@@ -14,12 +14,11 @@ import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 u = np.uint64
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _compile(function: F, **options: Any) -> F:
-    jit = partial(
-        numba.njit, function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-    )
+    jit = partial(numba.njit, function, **_OPTIONS, **options)
     try:
         return jit(cache=True)
     except RuntimeError:  # neither the install folder nor the user's cache can be written
@@ -29,6 +28,11 @@ def _compile(function: F, **options: Any) -> F:
 def kernel(function: F) -> F:
     """Compile on first use, and cache the result on disk."""
     return _compile(function)
+
+
+def inner_kernel(function: F) -> F:
+    """For one that only kernels call. It needs no entry from Python, and is cached within them."""
+    return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
 
 
 def summing_kernel(function: F) -> F:

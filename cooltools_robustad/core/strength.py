@@ -45,7 +45,7 @@ def boundary_strength(
     edges, cuts = np.unique(np.c_[inner, edge, outer], return_inverse=True)
     sums = np.zeros((len(bins), 4))
     totals = _cut_totals(band, edges, min(rule.max_window + 1, band.width), expected)
-    _sum_boundaries(totals, cuts.reshape(-1, 3), sides, sums)
+    _sum_boundaries(totals, cuts.reshape(-1, 3), np.ascontiguousarray(sides), sums)
     valid_before = band.valid_before()
     has_inside = 2 * abs(valid_before[inner] - valid_before[edge]) >= rule.inside
     has_crossing = 2 * abs(valid_before[outer] - valid_before[edge]) >= rule.crossing

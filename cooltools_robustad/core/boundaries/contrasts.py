@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..band import Band
-from ..jit import kernel, summing_kernel, u
+from ..jit import inner_kernel, kernel, summing_kernel, u
 from .rule import Contrast
 
 _NO_VARIANCE = 1e-9
@@ -41,7 +41,8 @@ def best_z(counts: Counts, contrasts: Sequence[Contrast]) -> np.ndarray:
     expected share of the counts. A window sums its diagonals, weighted by their precision.
     """
     squares = np.full((len(contrasts), 2, counts.layers.shape[2]), -np.inf, np.float32)
-    _best_windows(*counts, np.array(contrasts), squares)
+    most_rows = max(max(own.inside, own.crossing) for own in contrasts)
+    _best_windows(*counts, np.array(contrasts), most_rows, squares)
     return np.copysign(np.sqrt(abs(squares), dtype=float), squares)
 
 
@@ -72,14 +73,14 @@ def _expect(observed: np.ndarray, visibility: np.ndarray, k: int, expected: np.n
 
 @kernel
 def _best_windows(
-    layers: np.ndarray, precision: np.ndarray, contrasts: np.ndarray, best: np.ndarray
+    layers: np.ndarray, precision: np.ndarray, contrasts: np.ndarray, pad: int, best: np.ndarray
 ) -> None:
     """Every count is a difference of prefix sums along a diagonal, so a bin costs O(window).
 
-    `best` gets z squared, with its sign, which ranks as z does and needs no root.
+    `best` gets z squared, with its sign, which ranks as z does and needs no root. `pad` is the
+    most rows that a contrast takes on either side.
     """
     width, n = layers.shape[1:]
-    pad = contrasts[:, :2].max()
     room = _TILE + width + 2 * pad + 1
     # These have observed, then expected. Their rows count from `pad + k` before the tile.
     before = np.zeros((2, room))  # the sum up to each row
@@ -109,7 +110,7 @@ def _best_windows(
                         _keep_best(sums[c, side], own_best)
 
 
-@kernel
+@inner_kernel
 def _sum_rows(layers: np.ndarray, k: int, first: int, size: int, before: np.ndarray) -> None:
     """The running sums over `size` rows of diagonal k, which may begin or end off the map."""
     low = min(max(-first, 0), size)
@@ -129,14 +130,14 @@ def _sum_rows(layers: np.ndarray, k: int, first: int, size: int, before: np.ndar
         before[1, u(i + 1)] = exposure
 
 
-@kernel
+@inner_kernel
 def _sum_runs(before: np.ndarray, length: int, size: int, out: np.ndarray) -> None:
     for layer in range(2):
         for i in range(size + 1 - length):
             out[layer, u(i)] = before[layer, u(i + length)] - before[layer, u(i)]
 
 
-@kernel
+@inner_kernel
 def _add_score_test(
     inside: np.ndarray,
     crossing: np.ndarray,
@@ -156,7 +157,7 @@ def _add_score_test(
         sums[1, a] += weight * both * share * (np.float32(1) - share)
 
 
-@kernel
+@inner_kernel
 def _keep_best(sums: np.ndarray, best: np.ndarray) -> None:
     for a in range(len(best)):
         square = sums[0, a] * abs(sums[0, a]) / (sums[1, a] + np.float32(_NO_VARIANCE))

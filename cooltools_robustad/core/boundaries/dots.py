@@ -6,7 +6,7 @@ and one row down is the previous diagonal, one place on.
 
 import numpy as np
 
-from ..jit import kernel, u
+from ..jit import inner_kernel, kernel, u
 from ..tuning import Tuning
 
 _FIRST_DIAGONAL = 2
@@ -130,7 +130,7 @@ def _sum_anchors(
                 squares[1, u(first + i + k)] += dot[0, i]
 
 
-@kernel
+@inner_kernel
 def _blur(
     x: np.ndarray, k: int, scale: np.float32, side_weight: np.float32, out: np.ndarray
 ) -> None:

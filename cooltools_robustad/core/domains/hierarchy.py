@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..jit import kernel
+from ..jit import inner_kernel, kernel
 
 
 def hierarchy(start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -66,7 +66,7 @@ def _sweep(
     return level, parent_rank
 
 
-@kernel
+@inner_kernel
 def _highest_up_to(tree: np.ndarray, position: int) -> int:
     """The highest value in a Fenwick tree from position 1 to `position`, or 0."""
     highest = 0
@@ -76,7 +76,7 @@ def _highest_up_to(tree: np.ndarray, position: int) -> int:
     return highest
 
 
-@kernel
+@inner_kernel
 def _raise_at(tree: np.ndarray, position: int, value: int) -> None:
     """Record `value` at a position of a Fenwick tree, counting from 1."""
     while position < len(tree):

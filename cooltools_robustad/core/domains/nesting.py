@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..jit import kernel, summing_kernel, u
+from ..jit import inner_kernel, kernel, summing_kernel, u
 from ..threads import in_order, lookahead
 from .rule import NO_SCREEN, DomainRule, Screen
 from .screen import Verdicts, plausible_pairs
@@ -181,7 +181,7 @@ def domain_score(
     return 2 * total / (3 * size * (size - 1))
 
 
-@kernel
+@inner_kernel
 def _outermost(
     split: np.ndarray, score: np.ndarray, i: int, k: int, j: int, stack: np.ndarray, out: np.ndarray
 ) -> int:
@@ -209,7 +209,7 @@ def _outermost(
     return found
 
 
-@kernel
+@inner_kernel
 def _fingerprint(i: int, j: int) -> np.uint64:
     """A hash of the domain (i, j). A set's fingerprint is the sum of its domains' hashes."""
     mixed = u((i << 32) + j)
@@ -219,7 +219,7 @@ def _fingerprint(i: int, j: int) -> np.uint64:
     return mixed
 
 
-@kernel
+@inner_kernel
 def _best_split(total: np.ndarray, i: int, j: int) -> tuple[float, int]:
     """The maximum over k of T_ik + T_kj, and its first k. Adjacent ends give 0 and j."""
     if j == i + 1:
@@ -234,7 +234,7 @@ def _best_split(total: np.ndarray, i: int, j: int) -> tuple[float, int]:
     return best, best_k
 
 
-@kernel
+@inner_kernel
 def _open_near_copy(
     split: np.ndarray,
     score: np.ndarray,
@@ -268,7 +268,7 @@ def _open_near_copy(
     return n_children, 0, 0
 
 
-@kernel
+@inner_kernel
 def _both_ends_earn_it(
     left: np.ndarray,
     right: np.ndarray,

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ...band import Band
-from ...jit import kernel, u
+from ...jit import inner_kernel, kernel, u
 from ...threads import together
 from ..rule import BoundaryRule
 from . import Scale
@@ -132,7 +132,7 @@ def _sum_strata(
             _add_stratum(h, valid_before, side, k, work, sums)
 
 
-@kernel
+@inner_kernel
 def _compare_at_lag(
     x: np.ndarray, top: int, t: int, ratio: np.float32, outcomes: np.ndarray
 ) -> None:
@@ -143,7 +143,7 @@ def _compare_at_lag(
         outcomes[j] = np.int8(here > there * ratio) - np.int8(there > here * ratio)
 
 
-@kernel
+@inner_kernel
 def _add_lag(outcomes: np.ndarray, t: int, h: np.ndarray) -> None:
     """H_t from H_{t-1}. The right side looks ahead, to pixels whose win is its own loss."""
     now, before = u(t), u(t - 1)
@@ -157,7 +157,7 @@ def _add_lag(outcomes: np.ndarray, t: int, h: np.ndarray) -> None:
                 h[1, side, now, j] = h[1, side, before, j] + (outcomes[u(j + side * t)] != 0)
 
 
-@kernel
+@inner_kernel
 def _add_stratum(
     h: np.ndarray, valid_before: np.ndarray, side: int, k: int, work: np.ndarray, sums: np.ndarray
 ) -> None:
