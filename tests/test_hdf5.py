@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from cooltools_robustad.genome import Layout
-from cooltools_robustad.io.hdf5 import Slicer
+from cooltools_robustad.io.hdf5 import Slicer, open_runs
 from cooltools_robustad.io.panel import store
 
 
@@ -45,21 +45,28 @@ def test_a_panel_returns_the_chosen_samples_within_a_region(tmp_path):
     assert (beyond.scores == store.MISSING).all()
 
 
-def test_bulk_reads_follow_the_file(tmp_path):
-    """A chunk that was never written, and a file that is written again between two reads."""
-    path = tmp_path / "x.h5"
-    rng = np.random.default_rng(0)
-    for most in (10, 10**6):
-        values = rng.integers(most, size=500)
-        values[100:110] = 0
+@pytest.mark.parametrize("dtype", ["<i2", "<i4", "<i8", "<f4", "<f8"])
+def test_listed_chunks_are_read_without_hdf5(tmp_path, dtype, monkeypatch):
+    path = str(tmp_path / "x.h5")
+    for most in (10, 30_000):  # the second file replaces one whose chunks are remembered
+        values = np.random.default_rng(0).integers(-most, most, 500).astype(dtype)
         with h5py.File(path, "w") as file:
-            stored = file.create_dataset(
-                "x", (500,), "i8", chunks=(10,), shuffle=True, compression=4
-            )
-            stored[:100], stored[110:] = values[:100], values[110:]
-        with h5py.File(path) as file:
-            slicer = Slicer(file["x"])
-            slicer.expect(500)
-            assert slicer._places is not None
-            for low, high in [(0, 100), (95, 125), (113, 500)]:
-                np.testing.assert_array_equal(slicer.read(low, high, np.int32), values[low:high])
+            file.create_dataset("x", data=values, chunks=(7,), shuffle=True, compression=4)
+        with open_runs(path, ["x"], 1) as (runs,):
+            np.testing.assert_array_equal(runs.read(0, 500, np.float64), values)
+    monkeypatch.delattr(h5py, "File")
+    with open_runs(path, ["x"], 1) as (runs,):
+        for low, high in [(0, 7), (95, 125), (113, 600), (9, 9)]:
+            np.testing.assert_array_equal(runs.read(low, high, np.int32), values[low:high])
+
+
+@pytest.mark.parametrize("userblock", [0, 512])
+def test_runs_of_unusual_files(tmp_path, userblock):
+    path = str(tmp_path / "x.h5")
+    with h5py.File(path, "w", userblock_size=userblock) as file:
+        options = {"chunks": (2,), "shuffle": True, "compression": 4}
+        file.create_dataset("whole", data=np.arange(6), **options)
+        file.create_dataset("gap", (6,), "i8", **options)[4:] = 9
+    with open_runs(path, ["whole", "gap"], 1) as (whole, gap):
+        assert whole.read(1, 6, np.int64).tolist() == [1, 2, 3, 4, 5]
+        assert gap.read(1, 6, np.int64).tolist() == [0, 0, 0, 9, 9]

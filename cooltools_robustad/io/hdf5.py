@@ -1,9 +1,10 @@
 """Reading gzip-compressed HDF5 datasets several times faster than h5py does."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
 import h5py
 import numpy as np
@@ -12,12 +13,13 @@ from zlib_ng import zlib_ng
 from ..core.jit import kernel, u
 
 _USUAL_FILTERS = [h5py.h5z.FILTER_SHUFFLE, h5py.h5z.FILTER_DEFLATE]
-_WORD = 4  # the bytes of an element that the fast path keeps
-# Listing a dataset's chunks costs a tenth of asking for each. It pays from about this share and
-# this number of them, since a reader of one chromosome usually goes on to the others.
-_BULK_SHARE = 1 / 30
-_BULK_CHUNKS = 20
-_BUFFER_BYTES = 2**18
+_WORD = 4  # the bytes that are unshuffled at once
+# Listing a dataset's chunks costs a tenth of asking for each. It pays from about this share of
+# them, since a reader of one chromosome usually goes on to the others; or if they are few.
+_LISTED_SHARE = 1 / 30
+_FEW_CHUNKS = 1000
+_MOST_LISTS = 60_000  # three for each single cell, of a few kB
+_BUFFER_BYTES = 2**16
 
 
 @contextmanager
@@ -29,136 +31,165 @@ def open_to_write(path: Path, mode: str) -> Iterator[h5py.File]:
         path.write_bytes(file.id.get_file_image())
 
 
-class Slicer:
-    """Reads runs of a dataset. Chunks of the usual kind are inflated by zlib-ng, others by h5py."""
+class Runs(Protocol):
+    """A 1-D dataset that is read in runs."""
 
-    def __init__(self, dataset: h5py.Dataset) -> None:
-        self.dataset = dataset
-        self.shape = dataset.shape
-        self.dtype = dataset.dtype
-        self._chunk_length = dataset.chunks[-1] if _has_usual_chunks(dataset) else 0
-        self._places: _ChunkPlaces | None = None
+    @property
+    def size(self) -> int:
+        """Its length."""
 
-    def expect(self, n_elements: int) -> None:
-        """Say how much of a 1-D dataset will be read. Much of it is read straight from the file."""
-        if n_elements < _BULK_CHUNKS * self._chunk_length or not self._chunk_length:
-            return
-        if self.dataset.file.userblock_size:  # HDF5's releases differ on whether places count it
-            return
-        path = Path(self.dataset.file.filename)
-        status = path.stat()
-        places = _places_of(path, self.dataset.name, status.st_ino, status.st_ctime_ns)
-        if places.table is None and n_elements >= _BULK_SHARE * self.shape[0]:
-            places.fill(self.dataset)
-        self._places = None if places.table is None else places
+    def read(self, low: int, high: int, dtype: type) -> np.ndarray:
+        """``dataset[low:high]`` as `dtype`, which must hold its values."""
 
-    def read(self, low: int, high: int, dtype: type, row: tuple[int, ...] = ()) -> np.ndarray:
-        """``dataset[*row, low:high]`` as `dtype`, which must hold its values."""
-        values = None
-        if self._chunk_length and low < high and self._fits_a_word(np.dtype(dtype)):
-            values = self._inflate(low, high, row)
-        if values is None:
-            values = self.dataset[(*row, slice(low, high))]
-        return values.astype(dtype, copy=False)
 
-    def _fits_a_word(self, wanted: np.dtype) -> bool:
-        """Whether the lowest four bytes of an element hold all that is wanted of it."""
-        if self.dtype.itemsize == _WORD:
-            return True
-        return self.dtype.kind in "iu" and wanted.kind in "iu" and wanted.itemsize <= _WORD
+class _Layout(NamedTuple):
+    """Of a dataset whose chunks are shuffled, gzipped, little-endian, and each within one row."""
 
-    def _inflate(self, low: int, high: int, row: tuple[int, ...]) -> np.ndarray | None:
-        """The run, or None if one of its chunks is not stored in the usual way."""
-        length = self._chunk_length
-        itemsize = self.dtype.itemsize
-        first = low // length
-        stop = -(-high // length)
-        chunks = self._places.read(first, stop) if self._places else self._ask_for(first, stop, row)
-        if chunks is None:
+    name: str
+    dtype: np.dtype
+    length: int  # of a chunk
+
+    @classmethod
+    def of(cls, dataset: h5py.Dataset) -> "_Layout | None":
+        properties = dataset.id.get_create_plist()
+        filters = [properties.get_filter(i)[0] for i in range(properties.get_nfilters())]
+        if filters != _USUAL_FILTERS or not (dataset.dtype.isnative and np.little_endian):
             return None
-        n_planes = min(itemsize, _WORD)
-        planes = np.zeros((len(chunks), _WORD, length), np.uint8)
+        *extents, length = dataset.chunks
+        is_number = dataset.dtype.kind in "iuf" and dataset.dtype.itemsize <= 2 * _WORD
+        if not is_number or any(extent > 1 for extent in extents):
+            return None
+        return cls(dataset.name, dataset.dtype, length)
+
+    def chunks_of(self, low: int, high: int) -> range:
+        return range(low // self.length, -(-high // self.length))
+
+    def decode(self, chunks: list[bytes], low: int, high: int, dtype: type) -> np.ndarray:
+        """A run, from its `chunks_of`."""
+        length, itemsize = self.length, self.dtype.itemsize
+        is_narrowed = self.dtype.kind in "iu" and dtype is np.int32  # its high bytes are not needed
+        n_planes = min(itemsize, _WORD) if is_narrowed else itemsize
+        planes = np.zeros((len(chunks), max(n_planes, _WORD), length), np.uint8)
         flat = planes.reshape(-1).data
         kept = n_planes * length
         try:
-            for at, chunk in zip(range(0, planes.size, _WORD * length), chunks):
+            for at, chunk in zip(range(0, planes.size, planes.shape[1] * length), chunks):
                 inflated = zlib_ng.decompress(chunk, bufsize=length * itemsize + 1)
                 flat[at : at + kept] = memoryview(inflated)[:kept]
         except (zlib_ng.error, ValueError) as error:  # type: ignore[misc]
-            raise OSError(f"damaged data in {self.dataset.name}") from error
-        words = np.empty((len(chunks), length), np.uint32)
-        _unshuffle(planes, words)
-        run = words.ravel()[low - first * length : high - first * length]
-        return run.astype(f"u{n_planes}", copy=False).view(f"{self.dtype.kind}{n_planes}")
+            raise OSError(f"damaged data in {self.name}") from error
+        run = slice(low % length, low % length + high - low)
+        words = _words(planes, 0)[run].astype(f"u{n_planes}", copy=False)
+        if n_planes > _WORD:
+            words |= _words(planes, _WORD)[run].astype(np.uint64) << np.uint64(8 * _WORD)
+        return words.view(f"{self.dtype.kind}{n_planes}").astype(dtype, copy=False)
 
-    def _ask_for(self, first: int, stop: int, row: tuple[int, ...]) -> list[bytes] | None:
-        """Those chunks, from HDF5 one by one."""
+
+class Slicer:
+    """The `Runs` of an open dataset, or of its rows. Unusual chunks are left to h5py."""
+
+    def __init__(self, dataset: h5py.Dataset) -> None:
+        self.dataset = dataset
+        self.size: int = dataset.shape[-1]
+        self._layout = _Layout.of(dataset)
+
+    def read(self, low: int, high: int, dtype: type, row: tuple[int, ...] = ()) -> np.ndarray:
+        """``dataset[*row, low:high]`` as `dtype`, which must hold its values."""
+        high = min(high, self.size)
+        if self._layout and low < high and (chunks := self._chunks(self._layout, low, high, row)):
+            return self._layout.decode(chunks, low, high, dtype)
+        return self.dataset[(*row, slice(low, high))].astype(dtype, copy=False)
+
+    def _chunks(self, layout: _Layout, low: int, high: int, row: tuple[int, ...]) -> list[bytes]:
+        """None at all, if one is not stored in the usual way."""
         chunks = []
         read_chunk = self.dataset.id.read_direct_chunk
-        for chunk in range(first, stop):
+        for chunk in layout.chunks_of(low, high):
             try:
-                skipped_filters, data = read_chunk((*row, chunk * self._chunk_length))
+                skipped_filters, data = read_chunk((*row, chunk * layout.length))
             except RuntimeError:  # never written
-                return None
+                return []
             if skipped_filters:
-                return None
+                return []
             chunks.append(data)
         return chunks
 
 
-class _ChunkPlaces:
-    """Where the chunks of a 1-D dataset lie in its file, once they are listed."""
+class _Listed(NamedTuple):
+    """The `Runs` of a dataset whose chunks' places are known, so that HDF5 is not needed."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.table: np.ndarray | None = None  # (chunk, offset or size); size 0 if it is unusual
+    path: str
+    layout: _Layout
+    size: int
+    places: np.ndarray  # the offset and the size of each chunk
 
-    def fill(self, dataset: h5py.Dataset) -> None:
-        """Fill the table, in one walk of HDF5's index."""
+    @classmethod
+    def of(cls, dataset: h5py.Dataset, share: float) -> "_Listed | None":
+        """If listing pays for a reader of that `share`, and every chunk is of the usual kind."""
+        layout = _Layout.of(dataset)
+        if layout is None or dataset.file.userblock_size:  # not all releases count it in an offset
+            return None
+        n_chunks = len(layout.chunks_of(0, len(dataset)))
+        if share < _LISTED_SHARE and n_chunks > _FEW_CHUNKS:
+            return None
         found: list[tuple] = []
         dataset.id.chunk_iter(found.append)
-        length = dataset.chunks[0]
-        usual = [(at // length, offset, size) for (at,), skips, offset, size in found if not skips]
-        chunks, *places = np.array(usual, np.int64).reshape(-1, 3).T
-        table = np.zeros((-(-len(dataset) // length), 2), np.int64)
-        table[chunks] = np.transpose(places)
-        self.table = table
-
-    def read(self, first: int, stop: int) -> list[bytes] | None:
-        """Those chunks, in a few large reads."""
-        assert self.table is not None
-        if not self.table[first:stop, 1].all():
+        places = [(offset, size) for _, skips, offset, size in sorted(found) if not skips]
+        if len(places) != n_chunks:
             return None
+        return cls(dataset.file.filename, layout, len(dataset), np.array(places))
+
+    def read(self, low: int, high: int, dtype: type) -> np.ndarray:
+        high = min(high, self.size)
+        if low >= high:
+            return np.empty(0, dtype)
+        wanted = self.layout.chunks_of(low, high)
         chunks = []
-        with self._path.open("rb", _BUFFER_BYTES) as file:
-            for offset, size in self.table[first:stop].tolist():
+        with Path(self.path).open("rb", _BUFFER_BYTES) as file:  # neighbours come in one read
+            for offset, size in self.places[wanted.start : wanted.stop].tolist():
                 file.seek(offset)
                 chunks.append(file.read(size))
-        return chunks
+        return self.layout.decode(chunks, low, high, dtype)
 
 
-@lru_cache(maxsize=64)
-def _places_of(path: Path, name: str, *version: int) -> _ChunkPlaces:
-    """One for each dataset, and for each `version` of its file."""
-    return _ChunkPlaces(path)
+_lists: dict[tuple, _Listed] = {}
 
 
-def _has_usual_chunks(dataset: h5py.Dataset) -> bool:
-    """Whether the chunks are shuffled, gzipped, little-endian, and each within one row."""
-    properties = dataset.id.get_create_plist()
-    filters = [properties.get_filter(i)[0] for i in range(properties.get_nfilters())]
-    if filters != _USUAL_FILTERS:
-        return False
-    is_one_row = all(extent == 1 for extent in dataset.chunks[:-1])
-    return is_one_row and dataset.dtype.isnative and np.little_endian
+@contextmanager
+def open_runs(path: str, names: list[str], share: float) -> Iterator[list[Runs]]:
+    """Some 1-D datasets, of which about a `share` will be read. Lists of chunks are remembered."""
+    with Path(path).open("rb", 0) as raw:  # a network's file system checks a file as it is opened
+        status = os.fstat(raw.fileno())
+    keys = [(path, status.st_ino, status.st_ctime_ns, status.st_size, name) for name in names]
+    known: list[Runs] = [listed for key in keys if (listed := _lists.get(key))]
+    if len(known) == len(keys):
+        yield known
+        return
+    if len(_lists) > _MOST_LISTS:
+        _lists.clear()
+    with h5py.File(path, "r") as file:
+        opened: list[Runs] = []
+        for key, name in zip(keys, names):
+            dataset = file[name]
+            listed = _lists.get(key) or _Listed.of(dataset, share)
+            if listed and listed.path == path:  # a link may lead to another file
+                _lists[key] = listed
+            opened.append(listed or Slicer(dataset))
+        yield opened
+
+
+def _words(planes: np.ndarray, first: int) -> np.ndarray:
+    words = np.empty(planes.shape[::2], np.uint32)
+    _unshuffle(planes, first, words)
+    return words.ravel()
 
 
 @kernel
-def _unshuffle(planes: np.ndarray, out: np.ndarray) -> None:
-    """HDF5's shuffle stores byte p of every element in plane p; join the lowest four."""
+def _unshuffle(planes: np.ndarray, first: int, out: np.ndarray) -> None:
+    """HDF5's shuffle stores byte p of every element in plane p; join four, from the `first`."""
     for chunk in range(len(out)):
         for j in range(out.shape[1]):
             word = np.uint32(0)
             for p in range(_WORD):
-                word |= np.uint32(planes[chunk, p, u(j)]) << np.uint32(8 * p)
+                word |= np.uint32(planes[chunk, u(first + p), u(j)]) << np.uint32(8 * p)
             out[chunk, u(j)] = word

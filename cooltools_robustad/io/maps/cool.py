@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import cooler
@@ -15,7 +15,7 @@ from ...core.weights.balancing import IGNORE_DIAGS
 from ...errors import InputError, reason, require, some
 from ...genome import Genome
 from ...uris import group_in
-from ..hdf5 import Slicer
+from ..hdf5 import Runs, open_runs
 from .cool_bins import read_genome
 from .reader import TRUSTED, Block, Column, Span, check_counts, fingerprint_of
 
@@ -98,6 +98,9 @@ class CoolReader:
         with h5py.File(self._path, "r") as file:
             yield file[self._root]
 
+    def _runs(self, share: float, *names: str) -> AbstractContextManager[list[Runs]]:
+        return open_runs(self._path, [f"{self._root.rstrip('/')}/{name}" for name in names], share)
+
     def stored_bins(self, chrom: str) -> np.ndarray:
         """Which bin of the chromosome each stored row is."""
         if self.has_every_bin:
@@ -162,10 +165,9 @@ class CoolReader:
 
     def all_pixels(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows, columns and counts of a small map."""
-        with self._open() as group:
-            slicers = [Slicer(group["pixels"][name]) for name in ("bin1_id", "bin2_id", "count")]
+        with self._runs(1, "pixels/bin1_id", "pixels/bin2_id", "pixels/count") as stored:
             kinds = np.int32, np.int32, np.float32
-            rows, columns, counts = (s.read(0, s.shape[0], own) for s, own in zip(slicers, kinds))
+            rows, columns, counts = (s.read(0, s.size, own) for s, own in zip(stored, kinds))
         return rows, columns, counts
 
     def rectangles(self, rows: Span, columns: Sequence[Span]) -> list[sparse.coo_matrix]:
@@ -202,17 +204,14 @@ class CoolReader:
 
     def blocks(self, chrom: str, low: int, high: int, threads: int) -> Iterator[Block]:
         """Rows `low` to `high` of a chromosome, in order."""
-        with self._open() as group:
-            origin = int(self._first_rows[self.genome.order[chrom]]) + low
-            n_rows = high - low
-            starts = group["indexes/bin1_offset"][origin : origin + n_rows + 1].astype(np.int64)
-            columns = Slicer(group["pixels/bin2_id"])
-            counts = Slicer(group["pixels/count"])
+        origin = int(self._first_rows[self.genome.order[chrom]]) + low
+        n_rows = high - low
+        names = "indexes/bin1_offset", "pixels/bin2_id", "pixels/count"
+        with self._runs(n_rows / self._first_rows[-1], *names) as (index, columns, counts):
+            starts = index.read(origin, origin + n_rows + 1, np.int64)
             is_rising = len(starts) == n_rows + 1 and (np.diff(starts) >= 0).all()
-            if not is_rising or starts[-1] > columns.shape[0]:
+            if not is_rising or starts[-1] > min(columns.size, counts.size):
                 raise OSError("its index does not match its pixels")
-            for slicer in (columns, counts):
-                slicer.expect(starts[-1] - starts[0])
             cuts = np.searchsorted(starts, np.arange(starts[0], starts[-1], BLOCK_PIXELS)[1:])
             cuts = np.unique(np.r_[0, cuts, n_rows])
 

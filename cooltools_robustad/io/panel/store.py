@@ -176,7 +176,7 @@ def _read_scores(dataset: h5py.Dataset, region: Region, rows: np.ndarray) -> np.
     """Scores as (side, sample, bin). Those past the end of the stored track are missing."""
     scores = _missing_scores(region, rows)
     stored = Slicer(dataset)
-    end = min(region.high, stored.shape[2])
+    end = min(region.high, stored.size)
     for side in (0, 1):
         for i, row in enumerate(rows):
             run = stored.read(region.low, end, np.int16, (row, side))
@@ -187,7 +187,7 @@ def _read_scores(dataset: h5py.Dataset, region: Region, rows: np.ndarray) -> np.
 def _read_calls(dataset: h5py.Dataset) -> list[np.ndarray]:
     """The sample, the side and the bin of every call on a chromosome."""
     stored = Slicer(dataset)
-    return [stored.read(0, stored.shape[1], np.int32, (field,)) for field in range(3)]
+    return [stored.read(0, stored.size, np.int32, (field,)) for field in range(3)]
 
 
 def create_panel(path: Path, layout: Layout, settings: Mapping[str, Any]) -> None:
