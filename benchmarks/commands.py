@@ -15,7 +15,7 @@ import cooltools_robustad as robustad
 from cooltools_robustad import cli
 
 COLUMNS = ("Wall (s)", "CPU (s)", "Memory (MB)", "Of insulation's wall", "Function (s)")
-_LONGEST_FUNCTION = 10  # seconds; the function of a slower command is not timed
+_LONGEST_FUNCTION = 30  # seconds; the function of a slower command is not timed
 _REGION = "chr1:2Mb-8Mb"
 _EXPORT_ENDINGS = {
     "juicebox": "bedpe",
@@ -36,7 +36,14 @@ class Case(NamedTuple):
 @cache
 def cases(name: str) -> dict[str, Case]:
     """The cases on a map, each after the one that it needs. `call` writes to the prefix `name`."""
-    return _calling(name) | _panels(name) | _analyses(name) | _samples(name) | _showing(name)
+    return (
+        _calling(name)
+        | _panels(name)
+        | _analyses(name)
+        | _features(name)
+        | _samples(name)
+        | _showing(name)
+    )
 
 
 def _calling(name: str) -> dict[str, Case]:
@@ -101,7 +108,6 @@ def _panels(name: str) -> dict[str, Case]:
 def _analyses(name: str) -> dict[str, Case]:
     clr = inputs.contact_map(name)
     truth = inputs.truth(name)
-    genes = inputs.genes(name)
     loops = inputs.loops(name)
     peaks = [inputs.peaks(name, seed) for seed in range(3)]
     signal = [inputs.signal(name, seed) for seed in range(2)]
@@ -115,9 +121,6 @@ def _analyses(name: str) -> dict[str, Case]:
             f"compare {domains} {truth}", lambda: robustad.compare_domains(domains, truth)
         ),
         "match": case(f"match {domains} {truth}", lambda: robustad.match_domains(domains, truth)),
-        "annotate": case(
-            f"annotate {domains} {genes}", lambda: robustad.annotate_features(domains, genes)
-        ),
         "enrich peaks": case(
             f"enrich peaks {domains} {peaks[0]}",
             lambda: robustad.peak_enrichment(domains, peaks[0]),
@@ -142,15 +145,50 @@ def _analyses(name: str) -> dict[str, Case]:
     return found
 
 
+def _features(name: str) -> dict[str, Case]:
+    clr = inputs.contact_map(name)
+    genes = inputs.genes(name)
+    peaks = inputs.peaks(name, 0)
+    signal = inputs.signal(name, 0)
+    variants = inputs.variants(name)
+    domains = f"{name}.domains.tsv"
+    boundaries = f"{name}.boundaries.tsv"
+    tracks = f"--genes {genes} --peaks {peaks} --signal {signal}"
+    describe = partial(robustad.describe_sites, genes=genes, peaks=peaks, signal=signal)
+    case = partial(Case, after="call")
+    return {
+        "annotate": case(
+            f"annotate {domains} {genes}", lambda: robustad.annotate_features(domains, genes)
+        ),
+        "annotate VARIANTS": case(
+            f"annotate {domains} {variants} --genes {genes}",
+            lambda: robustad.annotate_features(domains, variants, genes=genes),
+        ),
+        "describe DOMAINS": case(f"describe {domains} {tracks}", partial(describe, domains)),
+        "describe BOUNDARIES": case(
+            f"describe {boundaries} {tracks}", partial(describe, boundaries)
+        ),
+        "rearrange": Case(
+            f"rearrange {clr} {variants} --genes {genes} -p 2 -o {name}.sv",
+            lambda: robustad.call_rearranged(clr, variants, "sv.cool", genes=genes, nproc=2),
+        ),
+    }
+
+
 def _samples(name: str) -> dict[str, Case]:
     a = inputs.contact_map(name)
     (b,) = inputs.relatives(name, 1)
+    times = inputs.time_course(name)
     return {
+        "call A B": Case(f"call {a} {b} -p 2 -o sum", lambda: robustad.call_tads([a, b], nproc=2)),
         "diff": Case(
             f"diff -a {a} -b {b} -p 2 -o {name}.changes", lambda: robustad.diff_tads(a, b, nproc=2)
         ),
         "cohort": Case(
             f"cohort {a} {b} -p 2 -o cohort", lambda: robustad.call_cohort([a, b], nproc=2)
+        ),
+        "cohort TIMES": Case(
+            f"cohort {times} -p 2 -o {name}.times", lambda: robustad.call_cohort(times, nproc=2)
         ),
     }
 
@@ -159,6 +197,9 @@ def _showing(name: str) -> dict[str, Case]:
     clr = inputs.contact_map(name)
     boundaries = f"{name}.boundaries.tsv"
     domains = f"{name}.domains.tsv"
+    of_times = [f"{name}.times.{table}.cohort.tsv" for table in ("boundaries", "domains")]
+    maps = [clr, *inputs.relatives(name, 2)]
+    signal = inputs.signal(name, 0)
     changes = [f"{name}.changes.{table}.diff.tsv" for table in ("boundaries", "domains")]
     found = {
         "plot REGION": Case(
@@ -169,6 +210,21 @@ def _showing(name: str) -> dict[str, Case]:
         "plot DIFF_PREFIX": Case(
             f"plot {clr} {name}.changes -o out.png",
             lambda: robustad.plot_changes(*changes),
+            after="diff",
+        ),
+        "plot TIMES_PREFIX REGION": Case(
+            f"plot {clr} {name}.times {_REGION} -o out.png",
+            lambda: robustad.plot_conditions(dict(zip("012", maps)), _REGION, *of_times),
+            after="cohort TIMES",
+        ),
+        "plot --heatmap": Case(
+            f"plot {clr} {name} --heatmap --signal {signal} -o out.png",
+            lambda: robustad.plot_boundary_heatmap(boundaries, signal),
+            after="call",
+        ),
+        "report DIFF_PREFIX": Case(
+            f"report {clr} {name}.changes -p 2 -o out.html",
+            lambda: robustad.write_report(clr, f"{name}.changes", "out.html", nproc=2),
             after="diff",
         ),
         "report": Case(

@@ -38,6 +38,9 @@ _PEAK_SHARE = 1 / 10  # of the bins: 60,000 peaks or loops in the large map
 _GENE_SHARE = 1 / 30
 _GENE_LENGTH = 30_000
 _LOOP_LENGTH = 300_000
+_VARIANT_LENGTH = 1_000_000
+_BINS_PER_VARIANT = 3000  # 200 in the large map
+_TIMES = 3
 
 
 def contact_map(name: str) -> str:
@@ -132,6 +135,31 @@ def genes(name: str) -> str:
         rows["start"] = (rows["end"] - _GENE_LENGTH).clip(lower=0)
         rows["name"] = [f"gene{i}" for i in range(len(rows))]
         _write(rows.assign(score=0, strand="+"), path)
+    return str(path)
+
+
+def variants(name: str) -> str:
+    """Random deletions, duplications and inversions, as a BED file. The map supports none."""
+    path = FOLDER / f"{name}.variants.bed"
+    if not path.exists():
+        bins = _bins(name)
+        is_inside = bins["start"].between(
+            _VARIANT_LENGTH, bins.groupby("chrom")["end"].transform("max") - 2 * _VARIANT_LENGTH
+        )
+        rows = bins[is_inside].sample(max(len(bins) // _BINS_PER_VARIANT, 1), random_state=0)
+        rows["end"] = rows["start"] + _VARIANT_LENGTH
+        rows["name"] = [f"variant{i}" for i in range(len(rows))]
+        rows["type"] = np.resize(["DEL", "DUP", "INV"], len(rows))
+        rows.rename(columns={"chrom": "#chrom"}).to_csv(path, sep="\t", index=False)
+    return str(path)
+
+
+def time_course(name: str) -> str:
+    """A sheet of the map and its relatives, one at each time."""
+    path = FOLDER / f"{name}.times.tsv"
+    maps = [Path(own).name for own in (contact_map(name), *relatives(name, _TIMES - 1))]
+    sheet = pd.DataFrame({"sample": list("abcdefgh"[:_TIMES]), "path": maps, "time": range(_TIMES)})
+    sheet.to_csv(path, sep="\t", index=False)
     return str(path)
 
 

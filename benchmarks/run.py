@@ -16,15 +16,15 @@ import targets
 from printing import Rows, print_table
 
 DEFAULT_PARTS = ("targets", "small", "large", "scaling")
-PARTS = (*DEFAULT_PARTS, "peers", "genome-1kb")
+PARTS = (*DEFAULT_PARTS, "peers", "genomes")
 _PROGRAM = click.Path(exists=True, dir_okay=False, resolve_path=True)
 
 
 def _table(part: str, programs: Mapping[str, str | None]) -> tuple[Sequence[str], Rows]:
     if part == "targets":
         return targets.COLUMNS, targets.rows()
-    if part == "genome-1kb":
-        return targets.COLUMNS[:2], targets.genome_1kb_rows()
+    if part == "genomes":
+        return targets.COLUMNS, targets.genome_rows(programs["release"])
     if part == "scaling":
         return scaling.COLUMNS, scaling.rows()
     if part == "peers":
@@ -52,7 +52,7 @@ def _print_part(part: str, text: str, programs: Mapping[str, str | None]) -> lis
     "--only",
     type=click.Choice(PARTS),
     multiple=True,
-    help="Run these parts alone.  [default: all but genome-1kb]",
+    help="Run these parts alone.  [default: all but genomes]",
 )
 @click.option("--rows", "text", default="", help="Run only the rows whose labels contain this.")
 @click.option("--ontad", type=_PROGRAM, help="The OnTAD program.")
@@ -60,6 +60,7 @@ def _print_part(part: str, text: str, programs: Mapping[str, str | None]) -> lis
 @click.option("--robustad", type=_PROGRAM, help="The RobusTAD authors' program.")
 @click.option("--hicfindtads", type=_PROGRAM, help="HiCExplorer's hicFindTADs program.")
 @click.option("--mustache", type=_PROGRAM, help="The Mustache program.")
+@click.option("--release", type=_PROGRAM, help="The cooltools program of another release of ours.")
 def main(work: Path, only: tuple[str, ...], text: str, **programs: str | None) -> None:
     """Run the parts asked for."""
     parts = list(only or DEFAULT_PARTS)

@@ -46,14 +46,8 @@ def _resampled() -> list[object]:
     return _beside_insulation(cost, "large")
 
 
-def _hic() -> list[object]:
-    return _beside(_call_with(inputs.hic("long")), "cooler", _call("long"))
-
-
-def _hic_beside_unbalanced() -> list[object]:
-    """The .hic file has no weights, so this leaves the format as the only difference."""
-    cooler_cost = _call_with(inputs.unbalanced("long"))
-    return _beside(_call_with(inputs.hic("long")), "cooler without weights", cooler_cost)
+def _hic(name: str) -> list[object]:
+    return _beside(_call_with(f"{inputs.hic(name)} --resolution 5kb"), "cooler", _call(name))
 
 
 def _unbalanced() -> list[object]:
@@ -62,10 +56,6 @@ def _unbalanced() -> list[object]:
 
 def _armatus() -> list[object]:
     return _beside_insulation(commands.cost("large", "armatus"), "large")
-
-
-def _beside_call(label: str) -> list[object]:
-    return _beside(commands.cost("large", label), "`call`", _call("large"))
 
 
 def _first_call() -> list[object]:
@@ -104,23 +94,29 @@ def rows() -> Rows:
         "`call`, small": partial(_plain, "small"),
         "`call`, fine": lambda: [_call("fine")],  # insulation takes many minutes at 1 kb
         "`call --resamples 20`, large": _resampled,
-        "`call`, long, .hic without weights": _hic,
-        "`call`, long, .hic, neither with weights": _hic_beside_unbalanced,
+        "`call`, long, .hic without weights": partial(_hic, "long"),
         "`call`, large, no weights": _unbalanced,
         "`armatus`, large": _armatus,
-        "`refine`, large": partial(_beside_call, "refine"),
-        "`export --format bigbed`, large": partial(_beside_call, "export --format bigbed"),
-        "`panel add`, large": partial(_beside_call, "panel add"),
         "First `call`, small": _first_call,
         "`call_tads`, small": _function,
         "Inflating in `call_tads`, large": _inflating,
     }
 
 
-def genome_1kb_rows() -> Rows:
-    """The largest case, run once."""
-    return {
-        "`call`, genome-1kb": lambda: [
-            ours(f"call {inputs.contact_map('genome-1kb')} -p 2 -o other")
-        ]
+def _beside_release(name: str, program: str) -> list[object]:
+    """Beside another release's `call` on the large map."""
+    words = ["robustad", "call", inputs.contact_map("large"), "-p", 2, "-o", "earlier"]
+    earlier = min(run(program, *words) for _ in range(_REPEATS))
+    return _beside(_call(name), "that release, large", earlier)
+
+
+def genome_rows(release: str | None) -> Rows:
+    """The cases whose maps take minutes to make. `release` is the cooltools of another release."""
+    table = {
+        "`call`, genome-2G": partial(_plain, "genome-2G"),
+        "`call`, large, .hic without weights": partial(_hic, "large"),
+        "`call`, genome-1kb": lambda: [_call("genome-1kb")],
     }
+    for name in ("large", "genome-1kb") if release else ():
+        table[f"`call`, {name}"] = partial(_beside_release, name, release)
+    return table
