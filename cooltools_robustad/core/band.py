@@ -149,8 +149,12 @@ class Band:
 
     def diagonal_sums(self, width: int) -> np.ndarray:
         """The total count of each of the first `width` diagonals."""
-        runs = zip(self.starts[:width], self.starts[1:])
-        return np.array([self.counts[low:high].sum() for low, high in runs], float)
+        starts = self.starts[: width + 1]
+        sums = np.zeros(len(starts) - 1)
+        has_any = np.diff(starts) > 0
+        firsts = starts[:-1][has_any]
+        sums[has_any] = np.add.reduceat(self.counts[: starts[-1]], firsts, dtype=float)
+        return sums
 
     def reads_per_bin(self, width: int) -> np.ndarray:
         """Each bin's contacts on the first `width` diagonals."""

@@ -31,6 +31,7 @@ def assemble(
 ) -> Assembled:
     """Read the contig's first `width` diagonals, and make up for alleles that lack a junction."""
     matrix = _read(part.reader, contig, width)
+    rows = matrix.tocsr()
     starts = contig.starts
     chroms = sorted({own.chrom for own in contig.segments})
     places = np.concatenate(
@@ -39,7 +40,7 @@ def assemble(
 
     weights = np.concatenate(
         [
-            _weights(matrix.tocsr()[low:high, low:high], is_masked[low:high], width)
+            _weights(rows[low:high, low:high], is_masked[low:high], width)
             for low, high in pairwise(starts)
         ]
     )
@@ -53,7 +54,6 @@ def assemble(
 
     is_supported = [n in shares and shares[n].is_supported for n in range(len(contig.segments))]
     rng = part.region.rng(seed)
-    rows = matrix.tocsr()
     for first, last in combinations(range(len(contig.segments)), 2):
         between = range(first + 1, last + 1)
         if (

@@ -59,6 +59,7 @@ def _heights(track: np.ndarray, peaks: np.ndarray, distance: int) -> np.ndarray:
 
     Balancing brightens the last megabases before a gap or an end, which lifts the whole track.
     """
-    padded = np.pad(track, distance, constant_values=np.nan)
+    beyond = np.full(distance, np.nan)
+    padded = np.concatenate([beyond, track, beyond])
     flanks = np.fmin(padded[peaks], padded[peaks + 2 * distance])
     return track[peaks] - np.fmax(flanks, 0)
