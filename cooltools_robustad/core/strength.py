@@ -20,6 +20,7 @@ from .domains.given import children_of
 from .jit import kernel, summing_kernel, u
 
 _BY_ROW, _BY_COLUMN = 0, 1
+_GROUP = 4  # bins whose products are added in one pass
 PSEUDOCOUNT = 0.5  # reads on each side, which keep a logarithm finite and nearly unbiased
 
 
@@ -92,7 +93,8 @@ def _cut_totals(band: Band, edges: np.ndarray, width: int, expected: Band | None
         return totals
     visibility = np.nan_to_num(1 / band.weights)
     visibility /= visibility.max() or 1
-    _sum_products(visibility, visibility[::-1].copy(), edges, band.ignore_diags, totals[1])
+    both_ways = np.pad([visibility, visibility[::-1]], ((0, 0), (0, width + _GROUP)))
+    _sum_products(both_ways, band.n_bins, edges, band.ignore_diags, totals[1])
     if band.holes is not None:
         holes = band.holes
         columns = holes.rows + np.repeat(np.arange(holes.width), np.diff(holes.starts))
@@ -129,23 +131,28 @@ def _sum_stored(
 
 @kernel
 def _sum_products(
-    visibility: np.ndarray, backwards: np.ndarray, edges: np.ndarray, first: int, out: np.ndarray
+    visibility: np.ndarray, n_bins: int, edges: np.ndarray, first: int, out: np.ndarray
 ) -> None:
-    """`backwards` is `visibility` reversed, so that both loops read forwards."""
-    n = len(visibility)
+    """`visibility` is padded with zeros. Its second row is reversed, so both are read forwards."""
     width = out.shape[2]
-    by_row = np.zeros(width)
-    by_column = np.zeros(width)
-    for edge in range(len(edges)):
-        for i in range(edges[edge - 1] if edge else 0, edges[edge]):
-            own = visibility[i]
-            for k in range(first, min(width, n - i)):
-                by_row[u(k)] += own * visibility[u(i + k)]
-            for k in range(first, min(width, i + 1)):
-                by_column[u(k)] += own * backwards[u(n - 1 - i + k)]
-        for k in range(width):
-            out[_BY_ROW, edge, k] = by_row[k]
-            out[_BY_COLUMN, edge, k] = by_column[k]
+    own = np.empty(_GROUP)
+    for by in range(2):
+        totals = np.zeros(width)
+        for edge in range(len(edges)):
+            low = edges[edge - 1] if edge else 0
+            high = edges[edge]
+            if by == _BY_COLUMN:
+                low, high = n_bins - high, n_bins - low
+            for i in range(low, high, _GROUP):
+                for member in range(_GROUP):
+                    own[member] = visibility[by, i + member] if i + member < high else 0
+                for k in range(first, width):
+                    total = totals[u(k)]
+                    for member in range(_GROUP):
+                        total += own[member] * visibility[by, u(i + member + k)]
+                    totals[u(k)] = total
+            for k in range(width):
+                out[by, edge, k] = totals[k]
 
 
 @summing_kernel
