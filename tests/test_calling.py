@@ -129,6 +129,7 @@ def test_mcool(cli, clr, mcool):
 
 @pytest.mark.parametrize("resolution", [1000, 25_000, 50_000])
 @pytest.mark.parametrize("scorer", SCORERS)
+@pytest.mark.slow
 def test_defaults_suit_any_resolution(tmp_path, resolution, scorer):
     least = 0.75 if scorer == "stripe" or resolution == 50_000 else 0.8
     size = max(5_000_000, 1000 * resolution)

@@ -34,6 +34,7 @@ def maps(sample, name, n):
 
 @pytest.mark.parametrize("n", [1, 2])
 @pytest.mark.parametrize("other", ["same", "shallow"])
+@pytest.mark.slow
 def test_no_change(sample, other, n):
     for table in robustad.diff_tads(maps(sample, "a", n), maps(sample, other, n), min_effect=0):
         assert len(table) > 100 and table.change.isin(["weaker", "stronger"]).mean() <= 0.01
@@ -42,6 +43,7 @@ def test_no_change(sample, other, n):
 
 
 @pytest.mark.parametrize("extra", [0, 1])
+@pytest.mark.slow
 def test_lost_boundaries_are_found_with_or_without_a_shallow_replicate(sample, extra):
     def ends(table, slack=(0,)):
         found = set()

@@ -159,6 +159,7 @@ def test_names_stay_text(cli, tmp_path):
 
 @settings(max_examples=10)
 @given(st.integers(0, 2**32), st.sampled_from([0.37, 1000.0]), st.sampled_from(list(SCORERS)))
+@pytest.mark.slow
 def test_properties(tmp_path_factory, seed, factor, scorer):
     rng, folder = np.random.default_rng(seed), tmp_path_factory.mktemp("properties")
     counts, weights = random_counts(rng, 200, 20, 25), random_weights(rng, 200, 0.03)

@@ -59,6 +59,7 @@ def test_a_panel_raises_the_accuracy_of_a_shallow_map(shallow, panel):
 
 
 @pytest.mark.filterwarnings("ignore:None of")
+@pytest.mark.slow
 def test_a_panel_invents_no_boundaries(panel, tmp_path):
     flat, _ = robustad.simulate(tmp_path / "flat.cool", GENOME, depth="62M", drop=1)
     assert (

@@ -75,6 +75,7 @@ def test_strength_is_free_of_depth_and_its_error_is_right(tmp_path):
     assert z.std() == pytest.approx(1, abs=0.2)
 
 
+@pytest.mark.slow
 def test_a_boundarys_strength_is_free_of_depth(tmp_path):
     means = []
     for depth in ("15M", "1G"):

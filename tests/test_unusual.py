@@ -26,6 +26,8 @@ from cooltools_robustad.method import SCORERS
 from cooltools_robustad.record import RunRecord
 from cooltools_robustad.simulation.maps import recovery
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
 RATE, TRUTH = planted(0)
 SMOOTHERS = {
@@ -133,7 +135,6 @@ def test_domains_of_5_to_20_kb_are_found(depth):
     assert f1(called(drawn(rate), 500, **FINE).domains, truth, 1000) > 0.9
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "seed"), [("20G", 0), ("20G", 1), ("200G", 1)])
 def test_a_very_deep_map_has_no_ripples(tmp_path, depth, seed):
     clr, truth = robustad.simulate(

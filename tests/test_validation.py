@@ -116,6 +116,7 @@ spans = st.lists(
 
 
 @given(spans, spans)
+@pytest.mark.slow
 def test_properties_of_the_measures(a, b):
     ab, ba, aa = (
         robustad.compare_domains(bed(*x), bed(*y), tolerance=KB, shuffles=0).iloc[0]
