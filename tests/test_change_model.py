@@ -17,9 +17,10 @@ from cooltools_robustad.changes.linear_model import excess_variance
 from cooltools_robustad.changes.shares import Margins, fit_shares
 from cooltools_robustad.core.boundaries.rule import Contrast
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning"),
+]
 CHANGED = ["stronger", "weaker"]
 
 

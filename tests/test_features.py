@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import cooltools_robustad as robustad
 from cooltools_robustad.errors import InputError, Notice
 from cooltools_robustad.io.tables import reading, vcf
+from cooltools_robustad.variants.reading import read_structural
 
 BED = ["chrom", "start", "end"]
 EDGES = [100_000, 400_000, 700_000, 1_200_000, 1_500_000]
@@ -53,7 +54,7 @@ def test_structural_variants_span_boundaries(save, extent):
         ["BND", None, None],
         ["", 0, None],
     ]
-    again = robustad.annotate_features(DOMAINS, vcf.read_variants(save(VCF + "".join(records))))
+    again = robustad.annotate_features(DOMAINS, vcf.read_records(save(VCF + "".join(records))))
     assert again.boundaries_spanned.equals(found.boundaries_spanned)
 
 
@@ -69,7 +70,7 @@ def test_structural_variants_span_boundaries(save, extent):
     ],
 )
 def test_affected_bases(save, line, expected):
-    assert values(vcf.read_variants(save(VCF + line)), ["start", "end", "sv_type"]) == [expected]
+    assert values(vcf.read_records(save(VCF + line)), ["start", "end", "sv_type"]) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_affected_bases(save, line, expected):
         ("N]chr1:900]", ".", [99, "+", "chr1", 899, "+"]),
         ("]chr1:900]N", ".", [99, "-", "chr1", 899, "+"]),
         ("[chr1:900[N", ".", [99, "-", "chr1", 899, "-"]),
-        ("]chr1:50]N", ".", [49, "+", "chr1", 99, "-"]),
+        ("]chr1:50]N", ".", [99, "-", "chr1", 49, "+"]),
         ("N.", ".", [99, "+", None, None, None]),
         ("<TRA>", "CHR2=chr2;END=50;CT=5to3", [99, "-", "chr2", 49, "+"]),
         ("<BND>", "CHR2=chr2;END=101;POS2=50;CT=3to3", [99, "+", "chr2", 49, "+"]),
@@ -88,7 +89,7 @@ def test_affected_bases(save, line, expected):
     ],
 )
 def test_junctions(save, alt, info, expected):
-    table = vcf.read_variants(save(VCF + record(100, alt, info)))
+    table = vcf.read_records(save(VCF + record(100, alt, info)))
     assert values(table, ["start1", "strand1", "chrom2", "start2", "strand2"]) == [expected]
 
 
@@ -99,8 +100,8 @@ def test_mates_are_one_variant(save):
         record(705, "]chr1:300]N", "MATEID=b1", name="b2"),
         record(900, "]chr1:100]N", name="a2", chrom="chr2"),
     ]
-    assert vcf.read_variants(save(VCF + "".join(records))).name.tolist() == ["a1", "b1"]
-    assert vcf.read_variants(save(VCF)).empty
+    assert read_structural(save(VCF + "".join(records))).name.tolist() == ["a1", "b1"]
+    assert vcf.read_records(save(VCF)).empty
 
 
 def test_bcf_and_gzip_equal_vcf(save, tmp_path):
@@ -116,15 +117,15 @@ def test_bcf_and_gzip_equal_vcf(save, tmp_path):
             target.write(variant)
     (tmp_path / "x.vcf.bgz").write_bytes(gzip.compress(path.read_bytes()))
     for name in ("x.bcf", "x.vcf.bgz"):
-        pd.testing.assert_frame_equal(vcf.read_variants(tmp_path / name), vcf.read_variants(path))
+        pd.testing.assert_frame_equal(vcf.read_records(tmp_path / name), vcf.read_records(path))
 
 
 def test_bad_and_huge_vcfs_are_refused(save, monkeypatch):
     with pytest.raises(InputError, match=r"line 3: .*neither END nor SVLEN"):
-        vcf.read_variants(save(VCF + record(9, "<DEL>")))
+        vcf.read_records(save(VCF + record(9, "<DEL>")))
     monkeypatch.setattr(vcf, "MOST_CHARACTERS", 20)
     with pytest.raises(InputError, match="GB of text"):
-        vcf.read_variants(save(VCF))
+        vcf.read_records(save(VCF))
 
 
 @pytest.mark.parametrize(
@@ -205,7 +206,7 @@ def test_damaged_files_are_read_or_refused(tmp_path, name):
             at = rng.randrange(len(text))
             text = text[:at] + rng.choice(pieces) + text[at + rng.randint(0, 4) :]
         (tmp_path / name).write_text(text, encoding="utf-8")
-        read = vcf.read_variants if name.endswith("vcf") else robustad.read_table
+        read = vcf.read_records if name.endswith("vcf") else robustad.read_table
         try:
             table = read(tmp_path / name)
         except InputError:

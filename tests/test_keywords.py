@@ -21,9 +21,10 @@ from outcomes import message, picture, refusal, result, shows_a_bar, starts_work
 
 import cooltools_robustad as robustad
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning"),
+]
 PLACE = ["chrom", "start", "end"]
 GENOME = "chr1:5Mb,chr2:3Mb"
 

@@ -26,9 +26,10 @@ from cooltools_robustad.method import SCORERS
 from cooltools_robustad.record import RunRecord
 from cooltools_robustad.simulation.maps import recovery
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning"),
+]
 RATE, TRUTH = planted(0)
 SMOOTHERS = {
     "box": lambda x: ndimage.uniform_filter(x, 3),

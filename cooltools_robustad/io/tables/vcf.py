@@ -1,7 +1,6 @@
 """Variants, from VCF and BCF."""
 
 import gzip
-import os
 import zlib
 from pathlib import Path
 
@@ -28,48 +27,12 @@ def is_variant_file(path: Path) -> bool:
     return is_named or _first_bytes(path).startswith((*_VCF_STARTS, _BCF_START))
 
 
-def read_variants(path: str | os.PathLike) -> pd.DataFrame:
-    """Read a VCF or BCF file, with one row per variant.
-
-    Parameters
-    ----------
-    path : path
-        It may be gzipped. BCF needs the ``bcf`` extra.
-
-    Returns
-    -------
-    pandas.DataFrame
-        ``chrom start end`` are the affected bases, without the padding base of a structural
-        variant: none for an insertion, and the first breakend for a pair. ``name`` is the ID.
-        ``sv_type`` is DEL, DUP, INV, INS or BND, the file's own word for any other structural
-        variant, and empty for a small one.
-
-        ``chrom1 start1 end1 chrom2 start2 end2 strand1 strand2`` are the two bases that a junction
-        joins, the lower first if they share a chromosome. The joined piece lies to the left of a
-        ``+`` and to the right of a ``-``. They are missing unless the record is a breakend, or has
-        Delly's CT or Manta's INV3 or INV5. Two mates are one row, named after the first.
-    """
-    records = read_records(Path(path), as_typed=True)
-    if "chrom1" not in records:
-        records = records.assign(**_breakends(records, _no_variants()))
-    table = records[~is_second_mate(records)].rename(columns={"ID": "name"})
-    table = table[[*FIRST, "name", "sv_type", *BREAKENDS]].reset_index(drop=True)
-
-    is_reversed = (table["chrom1"] == table["chrom2"]) & (table["start2"] < table["start1"])
-    is_reversed = is_reversed.fillna(False).astype(bool)
-    for role in ("start", "end", "strand"):
-        first, second = table[f"{role}1"], table[f"{role}2"]
-        table[f"{role}1"] = first.mask(is_reversed, second)
-        table[f"{role}2"] = second.mask(is_reversed, first)
-    for edge in ("start", "end"):
-        table[edge] = table[f"{edge}1"].where(is_reversed, table[edge]).astype(np.int64)
-    return table
-
-
 def read_records(path: Path, as_typed: bool = False) -> pd.DataFrame:
     """One row per record: ``chrom start end``, the file's other columns, and ``sv_type``.
 
-    The columns of `BREAKENDS` follow if any record states a junction; its own end comes first.
+    The interval has the affected bases, without the padding base of a structural variant. The
+    columns of `BREAKENDS` follow if any record states a junction; its own end comes first. The
+    joined piece lies to the left of a ``+`` and to the right of a ``-``.
     """
     table = read_text(path, _column_names, as_typed, _text_of(path))
     return parse_records(table, f"{path}, line")
@@ -153,10 +116,6 @@ def _column_names(sample: Sample) -> list[str]:
         taken.add(name)
         names.append(name)
     return names
-
-
-def _no_variants() -> pd.DataFrame:
-    return pd.DataFrame(columns=Variant._fields)
 
 
 def _structural(
