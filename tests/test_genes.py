@@ -239,3 +239,11 @@ def test_a_bgzipped_signal(tmp_path):
     path = tmp_path / "a.bg.bgz"
     path.write_bytes(gzip.compress(b"c\t0\t1000\t1.5\n"))
     assert signal_in(path, "c", 0, 1000, 1) == [1.5]
+
+
+def test_a_spreadsheets_error_cell_is_no_comment(tmp_path):
+    rows = [
+        f"{first}|NM_1|chr1|+|100|900|100|900|1|100,|900,|0|{gene}"
+        for first, gene in (("585", "A"), ("#DIV/0!", "B"))
+    ]
+    assert sorted(read_genes(save(tmp_path, [UCSC_HEADER, *rows]))["name"]) == ["A", "B"]

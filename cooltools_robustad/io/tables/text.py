@@ -22,8 +22,8 @@ _TEXT = {
 _NEVER_MISSING = {"chrom", "chrom2", "name", "region", "region1", "region2", "sample", "condition"}
 _MISSING = ["", ".", "nan", "NaN", "NA", "N/A", "#N/A"]
 _VALUE = re.compile(r"[-+]?(?!0\d)((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)|true|false", re.IGNORECASE)
-_ERROR_CELL = r"#(?:N/A|[A-Z/0]+[!?])[\t,;]"  # a spreadsheet's, which is no comment
-_COMMENT = rf'(?!{_ERROR_CELL})[ \t"]*(?:#|(?:track|browser)[ \t]|sep=.$)'
+ERROR_CELL = r"#(?:N/A|[A-Z/0]+[!?])[\t,;]"  # a spreadsheet's, which is no comment
+_COMMENT = rf'(?!{ERROR_CELL})[ \t"]*(?:#|(?:track|browser)[ \t]|sep=.$)'
 _NO_ROW = rf'{_COMMENT}[^\n]*|[ \t,;"]+$'
 _SPACES = " "
 _COORDINATES = {*FIRST, *SECOND, "pos", "pos2", "first_base"}

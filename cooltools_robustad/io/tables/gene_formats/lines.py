@@ -2,12 +2,14 @@
 
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
 from ....errors import InputError, reason
+from ..text import ERROR_CELL
 
 Line: TypeAlias = tuple[int, str]  # its number, and its text
 
@@ -31,4 +33,6 @@ def numbered_lines(path: str | os.PathLike) -> Iterator[Line]:
 def is_row(text: str) -> bool:
     """Whether a line is neither blank, nor a comment, nor meant for a genome browser."""
     text = text.lstrip(' \t\r\n,;"\ufeff')
-    return bool(text) and not text.startswith(("#", "track ", "browser "))
+    if text.startswith("#"):
+        return bool(re.match(ERROR_CELL, text))
+    return bool(text) and not text.startswith(("track ", "browser "))
