@@ -73,7 +73,7 @@ def _groups(study: Study, labels: Mapping[str, str]) -> list[Shown]:
     conditions = study.conditions if len(study.conditions) > 1 else []
     times = study.times if len(study.times) > 1 else []
     chosen = [(name, samples["condition"] == name) for name in conditions]
-    at_times = [(f"time {time}", samples["time"] == time) for time in times]
+    at_times = [(f"time {time:g}", samples["time"] == time) for time in times]
     both = [(f"{name}, {time}", own & at) for name, own in chosen for time, at in at_times]
     groups: dict[tuple[str, ...], Shown] = {}
     for name, is_member in chosen + at_times + both:
