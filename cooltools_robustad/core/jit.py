@@ -2,7 +2,8 @@
 
 Kernels index their hot loops with ``u(i)``: an unsigned index needs no wraparound test, which lets
 the loop vectorise. A kernel calls only kernels of its own file, because numba's cache notices
-changes to that file alone.
+changes to that file alone. It clears an array by ``x[:] = 0``, since `np.zeros` and `fill` are
+compiled anew for each type, which would add a tenth to the first call.
 """
 
 from collections.abc import Callable

@@ -116,7 +116,7 @@ def _sum_stored(
     n_edges, width = out.shape[1:]
     up_to = np.empty((2, n_edges + 1))  # the running total at the last pixel before each edge
     for k in range(width):
-        up_to.fill(0)
+        up_to[:] = 0
         total = 0.0
         for p in range(starts[k], starts[k + 1]):
             total += counts[u(p)]
@@ -137,7 +137,8 @@ def _sum_products(
     width = out.shape[2]
     own = np.empty(_GROUP)
     for by in range(2):
-        totals = np.zeros(width)
+        totals = np.empty(width)
+        totals[:] = 0
         for edge in range(len(edges)):
             low = edges[edge - 1] if edge else 0
             high = edges[edge]

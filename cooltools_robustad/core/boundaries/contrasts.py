@@ -83,13 +83,14 @@ def _best_windows(
     width, n = layers.shape[1:]
     room = _TILE + width + 2 * pad + 1
     # These have observed, then expected. Their rows count from `pad + k` before the tile.
-    before = np.zeros((2, room))  # the sum up to each row
+    before = np.empty((2, room))  # the sum up to each row
+    before[:] = 0
     inside = np.empty((2, room), np.float32)  # the sum of so many rows, from each row on
     crossing = np.empty((2, room), np.float32)
     sums = np.empty((len(contrasts), 2, 2, _TILE), np.float32)  # [contrast, side, score, variance]
     for first in range(0, n, _TILE):
         size = min(_TILE, n - first)
-        sums.fill(0)
+        sums[:] = 0
         for k in range(1, width):
             n_rows = size + k + 2 * pad
             _sum_rows(layers, k, first - pad - k, n_rows, before)

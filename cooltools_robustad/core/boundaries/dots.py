@@ -58,13 +58,14 @@ def _scale_by_squares(
     # The tile's pixels and, along each row of the matrix, their sums over `side` columns.
     # Diagonal k is at k + side - 1 in the first, and at k + radius in the second.
     n_rows = _TILE + _LANES * (side // _LANES + 1)
-    tile = np.zeros((2, width + 2 * side, n_rows), np.float32)
+    tile = np.empty((2, width + 2 * side, n_rows), np.float32)
+    tile[:] = 0
     across = np.empty((2, width + side, n_rows), np.float32)
     for first in range(0, n, _TILE):
         low = max(radius - first, 0)
         high = min(n_rows, n - first + radius)
         if high < n_rows:
-            tile.fill(0)
+            tile[:] = 0
         for k in range(_FIRST_DIAGONAL, width):
             for i in range(low, high):
                 row = u(first + i - radius)
@@ -107,7 +108,7 @@ def _sum_anchors(
     dot = np.empty((2, _TILE), np.float32)
     for first in range(0, n, _TILE):
         size = min(_TILE, n - first)
-        tile.fill(0)
+        tile[:] = 0
         for k in range(width):
             spare = np.float32(spare_reads / max(precision[k], 1e-30))
             for i in range(max(1 - first, 0), min(size + 2, n - first + 1)):

@@ -53,13 +53,14 @@ def _sweep(
     """
     n = len(end_rank)
     parent_rank = np.empty(n, np.int64)
-    tree = np.zeros(n + 1, np.int64)
+    tree = np.empty(n + 1, np.int64)
+    tree[:] = 0
     for i in range(n):  # ranks are reversed, since the tree gives the highest value in a prefix
         parent_rank[i] = n - _highest_up_to(tree, n - least_end_rank[i])
         _raise_at(tree, n - end_rank[i], n - size_rank[i])
 
     level = np.empty(n, np.int64)
-    tree.fill(0)
+    tree[:] = 0
     for i in range(n - 1, -1, -1):
         level[i] = _highest_up_to(tree, end_rank[i] + 1)
         _raise_at(tree, least_end_rank[i] + 1, level[i] + 1)

@@ -388,8 +388,10 @@ def _fill_column(
 @kernel
 def _chain(total: np.ndarray, oldest: np.ndarray) -> np.ndarray:
     """For each end j, the i of the last cell (i, j) in the best chain up to j, or -1 to skip j."""
-    best = np.zeros(len(total))
-    previous = np.full(len(total), -1)
+    best = np.empty(len(total))
+    previous = np.empty(len(total), np.int64)
+    best[:] = 0
+    previous[:] = -1
     for j in range(1, len(total)):
         best[j] = best[j - 1]
         for i in range(oldest[j], j):

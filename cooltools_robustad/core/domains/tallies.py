@@ -108,8 +108,10 @@ def _sum_to_cuts(
     longest = 0
     for k in range(len(n_valid)):
         longest = max(longest, starts[k + 1] - starts[k])
-    before = np.zeros(longest + 1)
-    totals = np.zeros((2, 2, stored.shape[1]))
+    before = np.empty(longest + 1)
+    before[:] = 0
+    totals = np.empty((2, 2, stored.shape[1]))
+    totals[:] = 0
     for k in range(len(n_valid)):
         total = 0.0
         for p in range(starts[k + 1] - starts[k]):
@@ -135,9 +137,9 @@ def _count_stored(
     `ends_passed` counts the ends at or before each bin.
     """
     n_ends, width = out.shape[1:]
-    seen = np.zeros((2, n_ends + 1), np.int32)
+    seen = np.empty((2, n_ends + 1), np.int32)
     for k in range(width):
-        seen.fill(0)
+        seen[:] = 0
         for p in range(starts[k], starts[k + 1]):
             seen[_LEFT, u(ends_passed[u(rows[u(p)])])] = p + 1 - starts[k]
             seen[_RIGHT, u(ends_passed[u(rows[u(p)] + k)])] = p + 1 - starts[k]
@@ -159,8 +161,10 @@ def _count_valid(
     """
     n = len(valid)
     width = out.shape[2]
-    by_row = np.zeros(width, np.int32)
-    by_column = np.zeros(width, np.int32)
+    by_row = np.empty(width, np.int32)
+    by_row[:] = 0
+    by_column = np.empty(width, np.int32)
+    by_column[:] = 0
     for f in range(len(edges)):
         for i in range(edges[f - 1] if f else 0, edges[f]):
             if valid[i]:
@@ -191,7 +195,8 @@ def _compare_stored(
     room = span + 2 * _LANES
     crossing = np.empty(room, np.float32)  # the values of the pixels that cross `end`
     outcomes = np.empty(room, np.int32)  # of each inside pixel against all of those
-    prefix = np.zeros(room, np.int64)  # the running sum of the outcomes
+    prefix = np.empty(room, np.int64)  # the running sum of the outcomes
+    prefix[:] = 0
     for k in range(width):
         low = stored[_LEFT, first, k]
         n_inside = stored[_RIGHT, last, k] - low

@@ -114,11 +114,13 @@ def _sum_strata(
     work = np.empty((2, sums.shape[2]), np.float32)
     span = h.shape[3]
     x = np.empty(top + span, np.float32)  # diagonal k, from `top` pixels before the span
-    valid_before = np.zeros(span + 1, np.float32)
-    outcomes = np.zeros(span + top, np.int8)
-    sums.fill(0)
+    valid_before = np.empty(span + 1, np.float32)
+    valid_before[:] = 0
+    outcomes = np.empty(span + top, np.int8)
+    outcomes[:] = 0
+    sums[:] = 0
     for k in range(1, top + 1):
-        x.fill(np.nan)
+        x[:] = np.nan
         for j in range(max(first - top, 0), min(first - top + span, diagonals.shape[1] - k)):
             x[u(j - first + 2 * top)] = diagonals[k, u(j)]
         n_valid = 0
@@ -165,7 +167,7 @@ def _add_stratum(
     top = h.shape[2] - 1
     edge = top + side  # of the tile's first bin
     drops_ties = len(h) > 1
-    work.fill(0)
+    work[:] = 0
     net, others = work[0], work[1]  # wins minus losses; the decided pairs, or the crossing pixels
     if not drops_ties:
         for a in range(len(net)):
