@@ -5,6 +5,7 @@ exact bins, with the calls of the tuned method: of boundaries, then of domains. 
 The real maps are read from the folder ROBUSTAD_TEST_DATA, and are left out without it.
 """
 
+import inspect
 import math
 import os
 import sys
@@ -111,7 +112,7 @@ def robustad_caller(file: str, scorer: str = "combined", panel: Panel | None = N
 def armatus_caller(file: str) -> Caller:
     """Calls the consensus domains, with the command's defaults."""
     part, binsize = first_region(file)
-    defaults = robustad.call_multiscale.__kwdefaults__
+    defaults = inspect.unwrap(robustad.call_multiscale).__kwdefaults__
     method = ArmatusMethod(**{name: defaults[name] for name in ArmatusMethod.__annotations__})
 
     def call(changes: Changes) -> list[set]:
