@@ -20,10 +20,10 @@ class Tuning:
     row_share: float = 0.1
     most_row_length: int = 5000
     # A stripe is thin, so few rows hold it, and many crossing rows steady its background. A quarter
-    # moves 65% and 22%.
+    # moves 62% and 23%.
     stripe_inside_rows: int = 2
     stripe_crossing_rows: int = 13
-    # Few crossing rows keep a boundary from raising its neighbours. A quarter moves 18% and 23%.
+    # Few crossing rows keep a boundary from raising its neighbours. A quarter moves 19% and 23%.
     block_inside_rows: int = 10
     block_crossing_rows: int = 6
     # More rows would span the domains of a coarse map, and fewer would leave it little to compare.
@@ -33,7 +33,7 @@ class Tuning:
     # the rank-sum's cost grows with its square. The floor is that of the default `max_window`.
     near_window: int = 250_000
     least_near_window_bins: int = 15
-    # The stripe's is 1. Without the block, half of the fly's domains change. A quarter moves 13%.
+    # The stripe's is 1. Without the block, half of the fly's domains change. A quarter moves 18%.
     block_weight: float = 2 / 3
     # The z at which the stripe scorer gives 0.71. It keeps the order of the bins.
     stripe_unit_z: float = 10
@@ -41,14 +41,14 @@ class Tuning:
     # --- The combined score
 
     # The stripe has the power in shallow maps, the rank-sum sees plain blocks, as in the fly, and a
-    # dot gives the exact bin of a boundary that anchors a loop. A quarter moves 15%, 18% and 12%.
+    # dot gives the exact bin of a boundary that anchors a loop. A quarter moves 15%, 15% and 16%.
     stripe_weight: float = 2.0
     ranksum_weight: float = 1.0
     dot_weight: float = 1.5
     # The z that scores 0.5: high, so that the score does not saturate in deep maps.
     half_score_z: float = 10
     # In a very deep map, the ripples beside real boundaries beat any shuffled map too. A peak under
-    # this share of the median call's score is taken for one. A quarter moves 14%.
+    # this share of the median call's score is taken for one. A quarter moves 20%.
     shoulder_share: float = 0.53
     # Smoothing lifts the slopes beside a boundary. Set on a smoothed shallow Micro-C map, so that
     # 95% of its calls lie within two bins of those of its counts.
@@ -57,9 +57,9 @@ class Tuning:
     # --- Dots
 
     # A pixel's surroundings are a square of 11 bins, well beyond the dot's own 3. A quarter moves
-    # 14%.
+    # 15%.
     dot_radius_bins: int = 5
-    # Of a dot's neighbouring rows and columns, which it spills into. A quarter moves 13%.
+    # Of a dot's neighbouring rows and columns, which it spills into. A quarter moves 14%.
     dot_side_weight: float = 0.6
     # A pixel counts for at most this fold of its surroundings, plus some reads. One bright pixel is
     # then no dot, which matters in a decoy, where the pixels of real dots are scattered.
@@ -81,7 +81,7 @@ class Tuning:
 
     # Coarse bins make windows of megabases cheap, and a soft edge needs no finer ones.
     wide_binsize: int = 25_000
-    # About the stripe's shape, on those bins. A quarter moves 3% and 3%.
+    # About the stripe's shape, on those bins. A quarter moves 3% and 2%.
     wide_inside: int = 60_000
     wide_crossing: int = 150_000
     # From about where the default windows stop, to the 1-2 Mb domains that they miss.
@@ -158,7 +158,7 @@ class Tuning:
     floor_slope: float = 0.35
     least_floor_share: float = 0.17
     # These keep ladders of near-identical domains from forming; see `DomainRule`. A quarter moves
-    # 7%, 11% and 31%.
+    # 7%, 11% and 33%.
     floor_per_level: float = 0.03
     weaker_end_share: float = 0.35
     near_copy_share: float = 0.9
