@@ -45,7 +45,7 @@ class _Triangles(NamedTuple):
     blocks: np.ndarray  # each block's sum of rows
     positives: np.ndarray  # the same for positive pixels alone; a logarithm may be negative
     later: np.ndarray  # the sum of all later blocks
-    most_sums: np.ndarray  # a bound on the sums from this block and from later ones
+    most_excess: np.ndarray  # a bound on a sum less its length's mean, in this block and later ones
     sums: np.ndarray  # the triangle sum from each start
     summed_to: np.ndarray  # the end for which a block's `sums` hold
 
@@ -76,8 +76,9 @@ def ensemble(
     """
     lengths = np.arange(len(matrix.stand_ins), 0, -1)
     scales = lengths ** -gammas[:, None]
-    mu = _mu(matrix, lengths, scales, min_size, min_samples)
-    least_mu = np.minimum.accumulate(mu, axis=1)
+    means = _mean_sums(matrix, lengths, min_size, min_samples)
+    mu = means * scales
+    least_means = np.minimum.accumulate(means)
     valid_before = np.r_[0, np.cumsum(matrix.valid)]
 
     shape = (2, len(gammas), top_k, len(matrix.valid) + 1)
@@ -93,11 +94,11 @@ def ensemble(
         blocks=np.zeros(n_blocks),
         positives=np.zeros(n_blocks),
         later=np.zeros(n_blocks),
-        most_sums=np.zeros(n_blocks),
+        most_excess=np.zeros(n_blocks),
         sums=np.zeros(n_blocks * _BLOCK),
         summed_to=np.zeros(n_blocks, np.int64),
     )
-    _fill(matrix, _Mask.of(matrix), triangles, valid_before, scales, mu, least_mu, *tables)
+    _fill(matrix, _Mask.of(matrix), triangles, valid_before, scales, mu, least_means, *tables)
 
     totals = tables.best[_OPT, :, :, -1]
     found = [np.empty(0, ENSEMBLE)]
@@ -114,19 +115,17 @@ def ensemble(
     return np.concatenate(found)
 
 
-def _mu(
-    matrix: Columns, lengths: np.ndarray, scales: np.ndarray, min_size: int, min_samples: int
-) -> np.ndarray:
-    """mu(d) of the paper, as [gamma, length]; infinite where no domain may have that length.
+def _mean_sums(matrix: Columns, lengths: np.ndarray, min_size: int, min_samples: int) -> np.ndarray:
+    """The mean triangle sum of each length; infinite where no domain may have that length.
 
-    It is a mean triangle sum over d^gamma, so one set of means serves every gamma. For bins k to l,
+    The paper's mu(d) is this over d^gamma, so one set of means serves every gamma. For bins k to l,
     d is their number, l - k + 1, where the paper has l - k.
     """
     totals = matrix.window_sums()[::-1]
     n_windows = len(matrix.valid) - lengths + 1
     least_windows = max(min_samples, 2)  # a lone window is its own mean, so its quality is 0
     is_allowed = (n_windows >= least_windows) & (lengths >= min_size)
-    return np.where(is_allowed, totals / n_windows * scales, np.inf)
+    return np.where(is_allowed, totals / n_windows, np.inf)
 
 
 @kernel
@@ -151,10 +150,12 @@ def _trace_back(tables: _Tables, g: int, rank: int) -> tuple[list[int], list[int
 
 
 @inner_kernel
-def _add_column(matrix: Columns, mask: _Mask, last: int, triangles: _Triangles) -> None:
+def _add_column(
+    matrix: Columns, mask: _Mask, least_means: np.ndarray, last: int, triangles: _Triangles
+) -> None:
     """Extend `triangles` to bin `last`."""
     starts, pixel_rows, values, valid, stand_ins = matrix
-    rows, blocks, positives, later, most_sums, _, _ = triangles
+    rows, blocks, positives, later, most_excess, _, _ = triangles
     origin = last + 1 - len(stand_ins)
     first = max(origin, 0)
     for p in range(starts[last], starts[last + 1]):
@@ -179,8 +180,9 @@ def _add_column(matrix: Columns, mask: _Mask, last: int, triangles: _Triangles) 
     most = 0.0
     for block in range(last // _BLOCK, first // _BLOCK - 1, -1):
         later[u(block)] = total
-        most = max(most, total + positives[u(block)])
-        most_sums[u(block)] = most
+        shortest = max(min((block + 1) * _BLOCK, last) - 1 - origin, 0)
+        most = max(most, total + positives[u(block)] - least_means[u(shortest)])
+        most_excess[u(block)] = most
         total += blocks[u(block)]
 
 
@@ -208,7 +210,6 @@ def _best_last_domains(
     triangles: _Triangles,
     scale: np.ndarray,
     mu: np.ndarray,
-    least_mu: np.ndarray,
     opt: np.ndarray,
     most_opt: np.ndarray,
     valid_before: np.ndarray,
@@ -218,12 +219,12 @@ def _best_last_domains(
 ) -> None:
     """OPT_D(l) = max over k of OPT(k - 1) + q(k, l), at one gamma, into `kept`.
 
-    A run of blocks of starts k is passed over if the best of each term within it (`most_sums`,
-    `least_mu` and `most_opt`) cannot reach `floor`, which a solution needs in order to be kept.
+    A run of blocks of starts k is passed over if the best of each term within it (`most_excess`,
+    `scale` and `most_opt`) cannot reach `floor`, which a solution needs in order to be kept.
     The run doubles while that holds, so far starts cost next to nothing.
     `opt` is OPT, as [rank, bins covered].
     """
-    rows, _, _, later, most_sums, sums, summed_to = triangles
+    rows, _, _, later, most_excess, sums, summed_to = triangles
     last = end - 1
     origin = end - len(scale)  # the start of the longest domain, which may lie before bin 0
     first = max(origin, 0)
@@ -235,7 +236,7 @@ def _best_last_domains(
         low = max(block * _BLOCK, first)
         high = min(stop * _BLOCK, last)
         shortest = u(high - 1 - origin)
-        most_q = most_sums[u(block)] * scale[shortest] - least_mu[shortest]
+        most_q = most_excess[u(block)] * scale[shortest]
         if most_q <= 0 or most_opt[u(stop - 1)] + most_q < floor:
             stop = block
             run *= 2
@@ -279,7 +280,7 @@ def _fill(
     valid_before: np.ndarray,
     scales: np.ndarray,
     mu: np.ndarray,
-    least_mu: np.ndarray,
+    least_means: np.ndarray,
     best: np.ndarray,
     steps: np.ndarray,
     ranks: np.ndarray,
@@ -288,7 +289,7 @@ def _fill(
     """Fill `_Tables`, by OPT(l) = max(OPT_D(l), max over k < l of OPT_D(k - 1)).
 
     `valid_before` counts the valid bins before each edge.
-    `scales` is 1 / d^gamma, and `least_mu` the least mu of that length or more; both are like `mu`.
+    `scales` is 1 / d^gamma, and `least_means` the least mean sum of that length or more.
     """
     valid = matrix.valid
     n = len(valid)
@@ -300,7 +301,7 @@ def _fill(
     all_gaps[:, 0] = 0  # no domain at all
     best[_OPT, :, 0, :2] = 0
     for last in range(n):
-        _add_column(matrix, mask, last, triangles)
+        _add_column(matrix, mask, least_means, last, triangles)
         if last == 0:
             continue
         end = last + 1
@@ -320,7 +321,6 @@ def _fill(
                     triangles,
                     scales[g],
                     mu[g],
-                    least_mu[g],
                     opt,
                     most_opt[g],
                     valid_before,
