@@ -4,7 +4,6 @@ It has two halves, since numba compiles on one core. Running this module does th
 """
 
 import gc
-import os
 
 import numpy as np
 
@@ -62,4 +61,3 @@ def rehearse_domains() -> None:
 if __name__ == "__main__":
     gc.disable()  # compiling makes many objects, and this process is about to end
     rehearse_domains()
-    os._exit(0)  # the caller is waiting, and taking the compiler apart is slow
