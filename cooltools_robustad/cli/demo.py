@@ -56,7 +56,7 @@ def demo(ctx: click.Context, output: Path, force: bool) -> None:
         check_target(page, force=force)
     run(simulate, "-o", deep, "--depth", "500M", "--dots", 0.5)
     run(call, f"{deep}.cool", "-o", deep)
-    run(plot, f"{deep}.cool", deep, "chr1:2Mb-6Mb", "-o", f"{deep}.png")
+    run(plot, f"{deep}.cool", deep, "chr1:2.7Mb-4.95Mb", "-o", f"{deep}.png")
     shallow = output / "shallow"
     reference = output / "panel.h5"
     run(simulate, "-o", shallow, "--depth", "62M", "--dots", 0.5)
