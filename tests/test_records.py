@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import cooltools_robustad as robustad
 from cooltools_robustad.method import PRESETS, SCORERS
-from cooltools_robustad.record import RunRecord
+from cooltools_robustad.record import RecordedMap, RunRecord
 
 RELEASED = Path(__file__).parent / "data" / "v0.1.0"
 
@@ -128,30 +128,42 @@ def test_the_record_keeps_the_view_of_a_filtered_table(clr):
 SECOND_RELEASE = RELEASED.with_name("v0.2.0")
 
 
+RECORDS = {
+    "run.boundaries.tsv": "run.json",
+    "run.boundaries.bed": "run.json",
+    "run.domains.tsv": "run.json",
+    "run.primary.bed": "run.json",
+    "run.boundaries.diff.tsv": "run.diff.json",
+    "run.domains.diff.tsv": "run.diff.json",
+    "run.boundaries.cohort.tsv": "run.cohort.json",
+    "run.domains.cohort.tsv": "run.cohort.json",
+}
+OF_SECOND_RELEASE = RECORDS | {
+    "run.consensus.tsv": "run.armatus.json",
+    "run.ensemble.tsv": "run.armatus.json",
+    "refined.tsv": "refined.tsv.json",
+}
+
+
 @pytest.mark.parametrize(
-    ("table", "record"),
+    ("release", "table", "record"),
     [
-        ("run.boundaries.tsv", "run.json"),
-        ("run.boundaries.bed", "run.json"),
-        ("run.domains.tsv", "run.json"),
-        ("run.primary.bed", "run.json"),
-        ("run.boundaries.diff.tsv", "run.diff.json"),
-        ("run.domains.diff.tsv", "run.diff.json"),
-        ("run.boundaries.cohort.tsv", "run.cohort.json"),
-        ("run.domains.cohort.tsv", "run.cohort.json"),
-        ("run.consensus.tsv", "run.armatus.json"),
-        ("run.ensemble.tsv", "run.armatus.json"),
-        ("refined.tsv", "refined.tsv.json"),
+        *(("v0.2.0", *files) for files in OF_SECOND_RELEASE.items()),
+        *(("v0.3.0", *files) for files in RECORDS.items()),
     ],
 )
-def test_results_of_the_second_release_open_whole(table, record):
-    lines = (SECOND_RELEASE / table).read_text().splitlines()
-    read = robustad.read_table(SECOND_RELEASE / table)
+def test_results_of_later_releases_open_whole(release, table, record):
+    folder = RELEASED.with_name(release)
+    lines = (folder / table).read_text().splitlines()
+    read = robustad.read_table(folder / table)
     if table.endswith(".tsv"):
         assert list(read) == lines.pop(0).split("\t")
     assert len(read) == len(lines) > 0
-    saved = json.loads((SECOND_RELEASE / record).read_text())
+    saved = json.loads((folder / record).read_text())
     del saved["digests"]  # a table in memory keeps only its own
+    if "maps" in saved:  # their paths start from the record's folder
+        maps = [own | {"path": str(folder / own["path"])} for own in saved["maps"]]
+        saved["maps"] = [RecordedMap(**own) for own in maps]
     assert {key: getattr(RunRecord.of(read), key) for key in saved} == saved
 
 
