@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 import cooltools_robustad as robustad
+from cooltools_robustad.calling.first_run import compile_kernels
 from cooltools_robustad.cli import robustad as command
 
 os.environ["MPLBACKEND"] = "Agg"
@@ -18,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart():
+    """Before the workers start, so that they do not each compile the same kernels."""
+    compile_kernels()
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,10 @@ import cooltools_robustad as robustad
 from cooltools_robustad.changes.cell_strength import Boundaries, cell_strength
 from cooltools_robustad.core.boundaries.rule import Contrast
 
-pytestmark = pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::cooltools_robustad.RobustadWarning"),
+]
 TYPES = ["x"] * 8 + ["y"] * 8 + ["z"] * 8
 
 

@@ -10,6 +10,8 @@ from cooltools_robustad.core.boundaries import fine_bins
 from cooltools_robustad.core.domains.nesting import end_keys, ordered_ends
 from cooltools_robustad.method import Method
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=[1000, 2000])
 def fine(request, tmp_path_factory):

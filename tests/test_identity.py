@@ -21,6 +21,8 @@ from cooltools_robustad.record import RunRecord
 from cooltools_robustad.report.results import Results
 from cooltools_robustad.runs.workers import Workers
 
+pytestmark = pytest.mark.slow
+
 GENOME = "c:6Mb"
 
 

@@ -121,6 +121,7 @@ def test_tracks_from_files(drawn, clr, prefix, tmp_path):
 
 
 @pytest.mark.parametrize(("run", "names"), [("d", ["wt", "ko"]), ("c", ["fed", "fasted"])])
+@pytest.mark.slow
 def test_either_map_draws_a_above_b(drawn, pair, run, names):
     a = pixels(robustad.draw_map(pair / "wt.cool", REGION, max_distance="1Mb", vmin=1e-9))
     for maps in (["wt"], ["ko"], ["ko", "wt"]):

@@ -7,6 +7,8 @@ import pytest
 import cooltools_robustad as robustad
 from cooltools_robustad.simulation.maps import recovery
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("sample", range(4))
 def test_reference_preset_gives_the_authors_scores(data, sample):
@@ -108,7 +110,6 @@ def test_calls_agree_with_outside_evidence(data, name):
 
 
 @pytest.mark.filterwarnings("ignore:The balancing")
-@pytest.mark.slow
 def test_a_hic_file_and_its_converted_cooler(cli, data, tmp_path, monkeypatch):
     pytest.importorskip("hictkpy")
     monkeypatch.setattr("cooltools_robustad.io.maps.hic._FEWEST_ROWS", 300)

@@ -22,6 +22,7 @@ def shallow(tmp_path_factory):
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("scorer", SCORERS)
+@pytest.mark.slow
 def test_two_steps_equal_one(cli, shallow, tmp_path, scorer, preset):
     boundaries, domains = robustad.call_tads(shallow, scorer=scorer, preset=preset)
     assert len(domains) > 5

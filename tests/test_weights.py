@@ -88,6 +88,7 @@ def test_sound_weights_are_left_alone(clr, calls, weights, tmp_path):
         (0.75, {"converged": False}, "balanced in memory, because the balancing of weight stopped"),
     ],
 )
+@pytest.mark.slow
 def test_faulty_weights_are_replaced(cli, clr, calls, weights, tmp_path, power, attrs, note):
     columns = {} if power is None else {"weight": weights**power}
     path = with_columns(clr, tmp_path / "x.cool", attrs, **columns)
