@@ -130,3 +130,18 @@ def test_real_maps_without_their_weights(data, tmp_path, name):
     assert set(used(stored)) == {"weight"}
     a, b = (table.filter(like="_boundary").to_numpy() for table in (stored, ours))
     assert (a & b).sum() >= 0.95 * (a | b).sum()
+
+
+@pytest.mark.parametrize("wrong", [slice(0), slice(None, 10_000), slice(-10_000, None)])
+def test_the_sample_of_a_long_region_shows_wrong_weights_at_either_end(wrong):
+    n, width = 40_000, 20
+    rng = np.random.default_rng(0)
+    visibility = rng.lognormal(0, 0.5, n)
+    rows = np.repeat(np.arange(n - width), width)
+    columns = rows + np.tile(np.arange(width), n - width)
+    counts = rng.poisson(20 * visibility[rows] * visibility[columns]).astype(np.float32)
+    weights = 1 / visibility
+    weights[wrong] = 1
+    coverage = Coverage(weights)
+    coverage.add(np.searchsorted(rows, np.arange(n + 1)), columns.astype(np.int32), counts, 0, 0)
+    assert coverage.is_unbiased() == (wrong == slice(0))
