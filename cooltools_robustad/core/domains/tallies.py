@@ -73,6 +73,7 @@ class Tallies:
 
         The result is (which of the two, the cut's side, each end with its diagonal).
         """
+        # Sixteen bits hold any `max_size`, and numpy sorts them by counting.
         order = np.argsort(diagonals.astype(np.uint16), kind="stable")
         firsts = np.searchsorted(diagonals[order], np.arange(self.band.width + 2))
         totals = np.zeros((2, 2, len(ends)))
