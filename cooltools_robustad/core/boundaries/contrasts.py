@@ -55,18 +55,18 @@ def _expect(observed: np.ndarray, visibility: np.ndarray, k: int, expected: np.n
         product = visibility[i] * visibility[u(i + k)]
         is_valid = not np.isnan(count)
         reads += count if is_valid else 0.0
-        exposure += product if is_valid else 0.0
-        n_valid += 1.0 if is_valid else 0.0
+        exposure += product * is_valid  # one more `if` would keep the loop from vectorising
+        n_valid += is_valid
     if reads == 0:
         return 0.0
     decay = reads / exposure
     chi2 = 0.0
     for i in range(len(visibility) - k):
-        count = np.float64(observed[i])
-        mean = decay * visibility[i] * visibility[u(i + k)]
-        square = (count - mean) * (count - mean) / mean
-        is_valid = not np.isnan(count)
-        expected[i] = mean if is_valid else 0.0
+        mean = np.float32(decay * visibility[i] * visibility[u(i + k)])
+        excess = observed[i] - mean
+        square = np.float64(excess * (excess / mean))
+        is_valid = not np.isnan(observed[i])
+        expected[i] = mean if is_valid else np.float32(0)
         chi2 += square if is_valid else 0.0
     return n_valid / chi2 if chi2 > _NO_VARIANCE * reads else 0.0
 
