@@ -132,12 +132,12 @@ class _Listed(NamedTuple):
         n_chunks = len(layout.chunks_of(0, len(dataset)))
         if share < _LISTED_SHARE and n_chunks > _FEW_CHUNKS:
             return None
-        found: list[tuple] = []
-        dataset.id.chunk_iter(found.append)
-        places = [(offset, size) for _, skips, offset, size in sorted(found) if not skips]
-        if len(places) != n_chunks:
+        found: list[int] = []  # flat, as so many tuples would keep the garbage collector busy
+        dataset.id.chunk_iter(lambda chunk: found.extend(chunk[0] + chunk[1:]))
+        table = np.array(found, np.int64).reshape(-1, 4)  # first element, skips, offset, size
+        if len(table) != n_chunks or table[:, 1].any():
             return None
-        return cls(dataset.file.filename, layout, len(dataset), np.array(places))
+        return cls(dataset.file.filename, layout, len(dataset), table[table[:, 0].argsort(), 2:])
 
     def read(self, low: int, high: int, dtype: type) -> np.ndarray:
         high = min(high, self.size)
