@@ -98,3 +98,19 @@ def test_a_wrapper_gets_the_real_package(run):
 def test_a_launcher_may_pass_its_own_arguments(run):
     script = LAUNCHER.replace("cli()", "cli(['--help'])")
     assert "insulation" in run("robustad", script=script, startup=SECOND_COPY)
+
+
+@pytest.mark.parametrize("asked, used", [(None, "1"), ("2", "2")])
+def test_linear_algebra_keeps_to_one_thread_unless_told(run, monkeypatch, tmp_path, asked, used):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    if asked:
+        monkeypatch.setenv("OMP_NUM_THREADS", asked)
+    watch = """
+import os
+def on_import(event, arguments):
+    if event == "import" and arguments[0] == "numpy":
+        print("threads:", os.environ.get("OMP_NUM_THREADS"))
+sys.addaudithook(on_import)
+"""
+    words = ["simulate", "--chromsizes", "chr1:3Mb", "-o", tmp_path / "x"]
+    assert run("robustad", *words, startup=watch).startswith(f"threads: {used}\n")

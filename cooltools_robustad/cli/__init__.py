@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 from importlib import import_module
 from typing import Any
 
@@ -45,6 +46,8 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from .console import plain_messages
 
+        # Only -p may add cores. Linear algebra would start a thread on each, which spins on import.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
         # Looking for garbage among the libraries' objects, on import and at exit, takes a third
         # of a short run.
         thresholds = gc.get_threshold()
