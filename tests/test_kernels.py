@@ -9,9 +9,10 @@ import scipy.signal
 import scipy.stats
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from maps import balanced, band_of, random_counts, random_weights
+from maps import balanced, band_of, pixels_of, random_counts, random_weights
 
 from cooltools_robustad.core import decoy
+from cooltools_robustad.core.band import Band
 from cooltools_robustad.core.boundaries import peaks, refinement
 from cooltools_robustad.core.boundaries.detection import Boundaries
 from cooltools_robustad.core.boundaries.scorers import ranksum, stripe
@@ -26,6 +27,28 @@ from cooltools_robustad.method import Method
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 gammas = st.sampled_from([1.0, 1.2, 2.0])
 depths = st.sampled_from([0.3, 3.0, 60.0])
+
+
+def assert_holds(band, matrix):
+    for k, diagonal in enumerate(band.dense(band.width)):
+        np.testing.assert_allclose(diagonal[: max(len(matrix) - k, 0)], matrix.diagonal(k))
+        assert (np.diff(band.rows[band.starts[k] : band.starts[k + 1]]) > 0).all()
+
+
+@given(rngs, st.integers(1, 30), st.integers(1, 12), depths, st.integers(1, 4))
+def test_threads_share_the_rows_of_a_band(rng, n, width, depth, threads):
+    counts, weights = random_counts(rng, n, depth), random_weights(rng, n)
+    band = Band.from_pixels(pixels_of(counts), weights, width, 1, threads)
+    assert_holds(band, balanced(counts, weights))
+
+
+@given(rngs, st.integers(1, 30), st.integers(1, 12), st.sampled_from([0, 0.3, 60.0]))
+def test_a_piece_of_a_band_is_that_square_of_the_map(rng, n, width, depth):
+    counts, weights = random_counts(rng, n, depth), random_weights(rng, n)
+    low, high = np.sort(rng.choice(n + 1, 2, replace=False))
+    piece = band_of(counts, weights, 10).piece(low, high, width)
+    assert piece.width == min(width, 10, high - low)
+    assert_holds(piece, balanced(counts, weights)[low:high, low:high])
 
 
 @given(

@@ -1,11 +1,14 @@
 """The diagonals of one region's map, stored sparsely."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from .jit import kernel, u
+from .threads import together
 
 _ONE_READ_QUANTILE = 0.02
 _SAMPLED_PIXELS = 100_000
@@ -40,16 +43,21 @@ class Band:
 
     @classmethod
     def from_pixels(
-        cls, pixels: Pixels, weights: np.ndarray, width: int, ignore_diags: int
+        cls, pixels: Pixels, weights: np.ndarray, width: int, ignore_diags: int, threads: int = 1
     ) -> "Band":
-        """Regroup `pixels` by diagonal, dropping the missing ones."""
+        """Regroup `pixels` by diagonal, dropping the missing ones. Each thread takes some rows."""
         valid = np.isfinite(weights)
-        starts = np.zeros(width + 1, np.int64)
-        _size_diagonals(pixels.starts, pixels.diagonals, valid, ignore_diags, starts[1:])
-        starts = np.cumsum(starts)
+        shares = list(pairwise(len(weights) * share // threads for share in range(threads + 1)))
+        sizes = np.zeros((threads, width), np.int64)
+        size = partial(_size_diagonals, pixels.starts, pixels.diagonals, valid, ignore_diags)
+        together([partial(size, *own) for own in zip(shares, sizes)], threads)
+
+        starts = np.r_[0, sizes.sum(axis=0).cumsum()]
+        cursors = starts[:-1] + sizes.cumsum(axis=0) - sizes
         rows = np.empty(starts[-1], np.int32)
         counts = np.empty(starts[-1], np.float32)
-        _fill_diagonals(*pixels, valid, ignore_diags, starts[:-1].copy(), rows, counts)
+        fill = partial(_fill_diagonals, *pixels, valid, ignore_diags, rows, counts)
+        together([partial(fill, *own) for own in zip(shares, cursors)], threads)
         return cls(starts, rows, counts, weights, ignore_diags).without_holes()
 
     @classmethod
@@ -94,20 +102,29 @@ class Band:
 
     def piece(self, low: int, high: int, width: int) -> "Band":
         """Bins `low` to `high`, on their first `width` diagonals."""
-        kept = []
-        for k in range(min(width, self.width, high - low)):
-            rows = self.rows[self.starts[k] : self.starts[k + 1]]
-            first, stop = self.starts[k] + np.searchsorted(rows, np.array([low, high - k], "i4"))
-            kept.append(np.arange(first, stop))
-        places = np.concatenate(kept)
+        diagonals = np.arange(min(width, self.width, high - low))
+        firsts = self._places_of(np.full_like(diagonals, low))
+        sizes = self._places_of(high - diagonals) - firsts
+        starts = np.r_[0, np.cumsum(sizes)]
+        places = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], sizes)
         return replace(
             self,
-            starts=np.cumsum([0, *map(len, kept)]),
+            starts=starts,
             rows=self.rows[places] - np.int32(low),
             counts=self.counts[places],
             weights=self.weights[low:high],
             holes=self.holes and self.holes.piece(low, high, width),
         )
+
+    def _places_of(self, rows: np.ndarray) -> np.ndarray:
+        """Where each diagonal k reaches row ``rows[k]``: a binary search on all of them at once."""
+        low, high = self.starts[: len(rows)], self.starts[1 : len(rows) + 1]
+        while (is_open := low < high).any():
+            middle = (low + high) // 2
+            is_before = is_open & (self.rows.take(middle, mode="clip") < rows)
+            low = np.where(is_before, middle + 1, low)
+            high = np.where(is_before, high, middle)
+        return low
 
     @property
     def n_bins(self) -> int:
@@ -152,8 +169,7 @@ class Band:
         starts = self.starts[: width + 1]
         sums = np.zeros(len(starts) - 1)
         has_any = np.diff(starts) > 0
-        firsts = starts[:-1][has_any]
-        sums[has_any] = np.add.reduceat(self.counts[: starts[-1]], firsts, dtype=float)
+        sums[has_any] = np.add.reduceat(self.counts[: starts[-1]], starts[:-1][has_any])
         return sums
 
     def reads_per_bin(self, width: int) -> np.ndarray:
@@ -166,9 +182,13 @@ class Band:
         _add_to_both_bins(self.starts[: high + 1], self.rows, self.counts, low, totals)
         return totals
 
+    def sampled_counts(self) -> np.ndarray:
+        """Some stored counts from all over the band: enough to tell in what unit they are."""
+        return self.counts[:: max(len(self.counts) // _SAMPLED_PIXELS, 1)].copy()
+
     def one_read(self) -> float:
         """The value of one read. Counts that are not whole were rescaled, and it is a low one."""
-        sample = self.counts[:: max(len(self.counts) // _SAMPLED_PIXELS, 1)]
+        sample = self.sampled_counts()
         if (sample == np.rint(sample)).all():
             return 1.0
         return float(np.quantile(sample, _ONE_READ_QUANTILE))
@@ -219,10 +239,15 @@ def valid_pairs(valid: np.ndarray, width: int) -> np.ndarray:
 
 @kernel
 def _size_diagonals(
-    row_starts: np.ndarray, diagonals: np.ndarray, valid: np.ndarray, first: int, sizes: np.ndarray
+    row_starts: np.ndarray,
+    diagonals: np.ndarray,
+    valid: np.ndarray,
+    first: int,
+    share: tuple[int, int],
+    sizes: np.ndarray,
 ) -> None:
-    """The first pass of a counting sort."""
-    for i in range(len(valid)):
+    """The first pass of a counting sort, over the rows from the start of `share` to its stop."""
+    for i in range(share[0], share[1]):
         if valid[i]:
             for p in range(row_starts[i], row_starts[i + 1]):
                 k = diagonals[u(p)]
@@ -237,12 +262,13 @@ def _fill_diagonals(
     counts: np.ndarray,
     valid: np.ndarray,
     first: int,
-    cursors: np.ndarray,
     out_rows: np.ndarray,
     out_counts: np.ndarray,
+    share: tuple[int, int],
+    cursors: np.ndarray,
 ) -> None:
-    """The second pass. `cursors` start at each diagonal's first place."""
-    for i in range(len(valid)):
+    """The second pass. `cursors` start at those rows' first place on each diagonal."""
+    for i in range(share[0], share[1]):
         if valid[i]:
             for p in range(row_starts[i], row_starts[i + 1]):
                 k = diagonals[u(p)]

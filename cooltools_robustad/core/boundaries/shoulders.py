@@ -36,7 +36,8 @@ def _is_very_deep(band: Band, rule: BoundaryRule) -> bool:
     needed = rule.tuning.ripple_reads * band.valid.sum()
     if band.blur or reads <= needed:
         return False
-    common_factor = np.gcd.reduce(band.counts.astype(np.int64))  # whole multiples add no depth
+    # Whole multiples add no depth.
+    common_factor = np.gcd.reduce(band.sampled_counts().astype(np.int64))
     return bool(reads > needed * common_factor)
 
 
