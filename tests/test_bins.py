@@ -63,6 +63,7 @@ def test_coarsening_sums_the_pixels(tmp_path_factory, seed, factor, square):
     region = contacts.genome.chromosomes()[1]._replace(low=low, high=high)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("cooltools_robustad.io.maps.cool.BLOCK_PIXELS", 40)
+        patch.setattr("cooltools_robustad.io.maps.region_map._FIRST_ROOM", 0)
         got = np.nan_to_num(contacts.part(region).band(60, 0)[0].dense(region.n_bins))
     cuts = np.arange(0, 60, factor)
     summed = np.add.reduceat(np.add.reduceat(np.triu(counts), cuts), cuts, 1)[low:high, low:high]

@@ -22,6 +22,8 @@ from .weights import RAW, Weighting
 
 NO_READS = "no reads"
 BALANCED = "balanced in memory"
+_FIRST_ROOM = 5_000_000  # pixels: those near the diagonal of a long chromosome at 5 kb
+_GROWTH = 4
 
 
 class WeightChoice(NamedTuple):
@@ -73,7 +75,7 @@ class RegionMap:
 
     def as_band(self, reading: Reading, width: int, ignore_diags: int) -> tuple[Band, WeightChoice]:
         """The first `width` diagonals of what `read` gave."""
-        band = Band.from_pixels(reading.pixels, reading.weights, width, ignore_diags)
+        band = Band.from_pixels(reading.pixels, reading.weights, width, ignore_diags, self.threads)
         blur = blur_of(band, TUNING) if self.adapts else 0
         return replace(band, blur=blur), reading.choice._replace(is_smooth=blur > 0)
 
@@ -154,18 +156,18 @@ class RegionMap:
     def _pixels(self, width: int, coverage: Coverage | None = None) -> Pixels:
         """The first `width` diagonals. All of the region's pixels are added to `coverage`."""
         sizes = np.zeros(self.region.n_bins + 1, np.int64)
-        diagonals = [np.empty(0, np.int32)]
-        counts = [np.empty(0, np.float32)]
-        row = 0
+        diagonals, counts = np.empty(0, np.int32), np.empty(0, np.float32)
+        row = kept = 0
         for block in self.blocks():
             if coverage is not None:
                 coverage.add(*block, row)
-            near = np.empty(len(block.counts), np.int32), np.empty(len(block.counts), np.float32)
-            kept = _keep_near(*block, row, width, sizes, *near)
-            diagonals.append(near[0][:kept].copy())
-            counts.append(near[1][:kept].copy())
+            diagonals = _with_room(diagonals, kept, len(block.counts))
+            counts = _with_room(counts, kept, len(block.counts))
+            kept += _keep_near(*block, row, width, sizes, diagonals[kept:], counts[kept:])
             row += len(block.starts) - 1
-        pixels = Pixels(np.cumsum(sizes), _joined(diagonals), _joined(counts))
+        diagonals.resize(kept, refcheck=False)
+        counts.resize(kept, refcheck=False)
+        pixels = Pixels(np.cumsum(sizes), diagonals, counts)
         require(
             not rises_with_distance(pixels, width),
             f"The values of {self} rise with distance, so they are not contacts. If they are "
@@ -184,11 +186,17 @@ class RegionMap:
             raise InputError(f"Cannot read {self}; is the file whole? ({error})") from error
 
 
-def _joined(pieces: list[np.ndarray]) -> np.ndarray:
-    """Concatenate `pieces`, and free them."""
-    whole = np.concatenate(pieces)
-    pieces.clear()
-    return whole
+def _with_room(values: np.ndarray, used: int, more: int) -> np.ndarray:
+    """The `used` values, with room for `more`.
+
+    Spare room costs no memory until it is written, and one large array gets the system's large
+    pages, which are far quicker to take than those of many small arrays.
+    """
+    if used + more <= len(values):
+        return values
+    larger = np.empty(max(_GROWTH * used, _FIRST_ROOM) + more, values.dtype)
+    larger[:used] = values[:used]
+    return larger
 
 
 @kernel
