@@ -9,7 +9,7 @@ from ...errors import InputError, Notice, reason, require, some, warn
 from .intervals import Table, label
 from .sample import SAMPLE_ROWS
 from .sheet import Roles, heading, with_clean_factors
-from .text import best_separator, decoded
+from .text import best_separator, cells_of, decoded
 
 _NO_LABEL = ("", "nan", "NaN", "NA", "<NA>", "None")
 _MOST_ROWS = 5_000_000
@@ -18,7 +18,7 @@ _MOST_ROWS = 5_000_000
 def read_cells(source: Table, roles: Roles, in_file: list[str], file: str) -> pd.DataFrame:
     """The factors of each labelled cell, under the names of their `roles`, indexed by cell."""
     name = label(source, "The table of cells")
-    table = source if isinstance(source, pd.DataFrame) else _read(Path(source))
+    table = source if isinstance(source, pd.DataFrame) else _read(Path(source), roles)
     require(len(table) <= _MOST_ROWS, f"{name} has over {_MOST_ROWS} rows, the limit.")
     table = table.astype(object).set_axis(_cell_names(table, set(in_file)))
     repeated = table.index[table.index.duplicated()]
@@ -51,9 +51,19 @@ def read_cells(source: Table, roles: Roles, in_file: list[str], file: str) -> pd
     return with_clean_factors(labelled.sort_index(), name, f"{name}, cell")
 
 
-def _read(path: Path) -> pd.DataFrame:
-    text = decoded(path)
-    separator = best_separator(text.splitlines()[:SAMPLE_ROWS], len, "\t;,")
+def _read(path: Path, roles: Roles) -> pd.DataFrame:
+    """The header is the fullest of the top rows that name the most factors."""
+    lines = decoded(path).split("\n")
+    top = lines[:SAMPLE_ROWS]
+    separator = best_separator(top, len, "\t;,")
+    factors = {heading(own) for own in roles if own is not None} or set(roles._fields)
+
+    def likeness(line: str) -> tuple[int, int]:
+        cells = cells_of(line, separator)
+        n_factors = len(factors.intersection(map(heading, cells)))
+        return n_factors, sum(map(bool, cells)) if n_factors else 0
+
+    text = "\n".join(lines[top.index(max(top, key=likeness)) :])
     try:
         table = pd.read_csv(io.StringIO(text), sep=separator, dtype=str, keep_default_na=False)
     except ValueError as error:

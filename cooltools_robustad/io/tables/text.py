@@ -55,9 +55,9 @@ def read_text(
     header_line = _header_line(comments, lines, first, separator)
     header = None
     if header_line is not None:
-        header = _cells(header_line.text, separator)
+        header = cells_of(header_line.text, separator)
         if len(header) == 1:  # typed with spaces, above rows with another separator
-            header = _cells(header_line.text, _SPACES)
+            header = cells_of(header_line.text, _SPACES)
         if header[0] == "#" and (separator == _SPACES or "# " in header_line.text):
             header = header[1:]
         header[0] = header[0].lstrip("# ")
@@ -71,7 +71,7 @@ def read_text(
         ]
         lines = sorted([*lines, *marked[:SAMPLE_ROWS]])
     lines = [line for line in lines if line.text != repeated]
-    rows = [_cells(line.text, separator) for line in lines]
+    rows = [cells_of(line.text, separator) for line in lines]
     if header and rows and _has_row_names(header, rows):
         header.insert(0, "")
     names = name_columns(Sample(str(path), header, [_without_blank_end(row) for row in rows]))
@@ -150,7 +150,7 @@ def _top_lines(text: str) -> tuple[list[_Line], list[_Line]]:
 
 def _separator(lines: list[str]) -> str:
     """Tabs if the rows have them, or else whatever sets the most lines' numbers apart."""
-    if lines and len(_without_blank_end(_cells(lines[-1], "\t"))) >= 3:
+    if lines and len(_without_blank_end(cells_of(lines[-1], "\t"))) >= 3:
         return "\t"
     return best_separator(lines, _table_likeness, ("\t", ";", _SPACES, ","))
 
@@ -163,10 +163,11 @@ def best_separator(
     lines: list[str], likeness: Callable[[list[str]], int], choices: Iterable[str]
 ) -> str:
     """The first of `choices` that splits `lines` into the cells of the greatest `likeness`."""
-    return max(choices, key=lambda mark: sum(likeness(_cells(line, mark)) for line in lines))
+    return max(choices, key=lambda mark: sum(likeness(cells_of(line, mark)) for line in lines))
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def cells_of(line: str, separator: str) -> list[str]:
+    """The trimmed cells of one line."""
     if separator == _SPACES:
         line = line.replace("\t", " ").strip()
     line = _with_stray_quotes_escaped("\n" + line, separator)[1 : csv.field_size_limit()]
@@ -185,10 +186,10 @@ def _padded(names: list[str], width: int) -> list[str]:
 
 def _first_row(lines: list[_Line], separator: str) -> int:
     """Where the data start: below a header with known names, or at the first line of numbers."""
-    table = [_cells(line.text, separator) for line in lines]
+    table = [cells_of(line.text, separator) for line in lines]
     first = None
     for at, cells in enumerate(table):
-        if is_header(cells) or is_header(_cells(lines[at].text, _SPACES)[:3]):
+        if is_header(cells) or is_header(cells_of(lines[at].text, _SPACES)[:3]):
             return at + 1
         if cells in _counting_headers(len(cells)) and at == 0:
             return 1
@@ -215,11 +216,11 @@ def _header_line(
     above = [line for line in comments if first == len(lines) or line < lines[first]]
     above = [line for line in above if "#" in line.text]
     for line in sorted([*above, *lines[:first]], reverse=True):
-        if is_header(_cells(line.text, separator)) or is_header(_cells(line.text, _SPACES)[:4]):
+        if is_header(cells_of(line.text, separator)) or is_header(cells_of(line.text, _SPACES)[:4]):
             return line
-    if first and sum(map(bool, _cells(lines[first - 1].text, separator))) >= 3:
-        width = len(_cells(lines[first].text, separator)) if first < len(lines) else 0
-        if len(_cells(lines[first - 1].text, separator)) in (width, width - 1):
+    if first and sum(map(bool, cells_of(lines[first - 1].text, separator))) >= 3:
+        width = len(cells_of(lines[first].text, separator)) if first < len(lines) else 0
+        if len(cells_of(lines[first - 1].text, separator)) in (width, width - 1):
             return lines[first - 1]
     return None
 
