@@ -51,7 +51,7 @@ class Tallies:
             holes = np.zeros_like(self._stored)
             _count_stored(band.holes.starts, band.holes.rows, ends_passed, holes)
             self._valid -= holes
-        self._values = band.balanced(_LANES)
+        self._values = band.balanced(max(_LANES, _GROUP))
         self._starts = band.starts
         self.band = band
         self.edges = edges
@@ -205,10 +205,10 @@ def _compare_stored(
         if n_crossing == 0:
             n_inside = 0
         padded = (n_inside + _LANES - 1) // _LANES * _LANES
-        for c in range(n_crossing):
-            crossing[u(c)] = values[u(starts[k] + stored[_RIGHT, end, k] + c)]
-        for c in range(_GROUP):
-            crossing[u(n_crossing + c)] = np.nan  # neither wins nor loses
+        first_crossing = starts[k] + stored[_RIGHT, end, k]
+        for c in range((n_crossing + _GROUP - 1) // _GROUP * _GROUP):
+            y = values[u(first_crossing + c)]
+            crossing[u(c)] = y if c < n_crossing else np.float32(np.nan)  # NaN never wins or loses
         for j in range(padded):
             outcomes[u(j)] = 0
         for c in range(0, n_crossing, _GROUP):
