@@ -16,6 +16,7 @@ import psutil
 
 COOLTOOLS = Path(sys.executable).with_name("cooltools")
 INSULATION_WINDOW = 100_000
+REPEATS = 2  # of a headline case, whose quickest run counts
 
 
 class Cost(NamedTuple):
@@ -67,8 +68,9 @@ def ours(words: str, repeats: int = 1) -> Cost:
 
 @cache
 def insulation(clr: str) -> Cost:
-    """The peer of every command, run once per map."""
-    return run(COOLTOOLS, "insulation", "-p", 2, clr, INSULATION_WINDOW, "-o", "insulation.tsv")
+    """The peer of every command, on one map. It gets as many tries as ours do."""
+    words = ["insulation", "-p", 2, clr, INSULATION_WINDOW, "-o", "insulation.tsv"]
+    return min(run(COOLTOOLS, *words) for _ in range(REPEATS))
 
 
 def seconds(function: Callable[[], object], repeats: int = 1) -> float:

@@ -11,21 +11,20 @@ import commands
 import cooler
 import cooltools
 import inputs
-from measure import COOLTOOLS, INSULATION_WINDOW, Cost, insulation, ours, run, seconds
+from measure import COOLTOOLS, INSULATION_WINDOW, REPEATS, Cost, insulation, ours, run, seconds
 from printing import Rows
 
 import cooltools_robustad as robustad
 
 COLUMNS = ("Case", "Ours", "Beside", "Ratio")
-_REPEATS = 2
 
 
 def _call(name: str) -> Cost:
-    return ours(f"call {inputs.contact_map(name)} -p 2 -o {name}", _REPEATS)
+    return ours(f"call {inputs.contact_map(name)} -p 2 -o {name}", REPEATS)
 
 
 def _call_with(words: str) -> Cost:
-    return ours(f"call {words} -p 2 -o other", _REPEATS)
+    return ours(f"call {words} -p 2 -o other", REPEATS)
 
 
 def _beside(cost: Cost, what: str, other: Cost) -> list[object]:
@@ -41,8 +40,7 @@ def _plain(name: str) -> list[object]:
 
 
 def _resampled() -> list[object]:
-    """Run once, as it is the slowest target."""
-    cost = ours(f"call {inputs.contact_map('large')} --resamples 20 -p 2 -o other")
+    cost = _call_with(f"{inputs.contact_map('large')} --resamples 20")
     return _beside_insulation(cost, "large")
 
 
@@ -60,15 +58,16 @@ def _armatus() -> list[object]:
 
 def _first_call() -> list[object]:
     words = ["call", inputs.contact_map("small"), "-p", 2, "-o", "other"]
-    with tempfile.TemporaryDirectory() as empty:
-        cost = run(COOLTOOLS, "robustad", *words, env=os.environ | {"NUMBA_CACHE_DIR": empty})
+    with tempfile.TemporaryDirectory() as folder:
+        empties = [os.environ | {"NUMBA_CACHE_DIR": f"{folder}/{i}"} for i in range(REPEATS)]
+        cost = min(run(COOLTOOLS, "robustad", *words, env=empty) for empty in empties)
     return _beside(cost, "later calls", _call("small"))
 
 
 def _function() -> list[object]:
     clr = cooler.Cooler(inputs.contact_map("small"))
-    own = seconds(lambda: robustad.call_tads(clr), _REPEATS)
-    other = seconds(lambda: cooltools.insulation(clr, [INSULATION_WINDOW]), _REPEATS)
+    own = seconds(lambda: robustad.call_tads(clr), REPEATS)
+    other = seconds(lambda: cooltools.insulation(clr, [INSULATION_WINDOW]), REPEATS)
     return [f"{own:.3g} s", f"insulation: {other:.3g} s", own / other]
 
 
@@ -106,7 +105,7 @@ def rows() -> Rows:
 def _beside_release(name: str, program: str) -> list[object]:
     """Beside another release's `call` on the large map."""
     words = ["robustad", "call", inputs.contact_map("large"), "-p", 2, "-o", "earlier"]
-    earlier = min(run(program, *words) for _ in range(_REPEATS))
+    earlier = min(run(program, *words) for _ in range(REPEATS))
     return _beside(_call(name), "that release, large", earlier)
 
 
