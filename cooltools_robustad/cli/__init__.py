@@ -3,6 +3,8 @@
 import atexit
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -20,10 +22,24 @@ _TASKS = {
     "Try it without data": ("demo", "simulate"),
 }
 _COMMANDS = [name for names in _TASKS.values() for name in names]
+_THREADS = "OMP_NUM_THREADS"
 
 
 def _command(name: str) -> click.Command:
     return getattr(import_module(f".{name}", __name__), name)
+
+
+@contextmanager
+def _one_thread_for_algebra() -> Iterator[None]:
+    """Only -p may add cores. numpy would start a thread on each, which spins as it is imported."""
+    if _THREADS in os.environ:
+        yield
+        return
+    os.environ[_THREADS] = "1"
+    try:
+        yield
+    finally:
+        del os.environ[_THREADS]
 
 
 class _LazyGroup(click.Group):
@@ -46,15 +62,13 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         from .console import plain_messages
 
-        # Only -p may add cores. Linear algebra would start a thread on each, which spins on import.
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
         # Looking for garbage among the libraries' objects, on import and at exit, takes a third
         # of a short run.
         thresholds = gc.get_threshold()
         gc.set_threshold(500_000)
         atexit.register(gc.freeze)
         try:
-            with plain_messages():
+            with plain_messages(), _one_thread_for_algebra():
                 return super().invoke(ctx)
         finally:
             gc.set_threshold(*thresholds)
