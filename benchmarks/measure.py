@@ -1,22 +1,22 @@
 """Wall time, CPU time and peak memory of a command, over all of its processes."""
 
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import psutil
 
 COOLTOOLS = Path(sys.executable).with_name("cooltools")
 INSULATION_WINDOW = 100_000
-REPEATS = 2  # of a headline case, whose quickest run counts
+_ROUNDS = 3
 
 
 class Cost(NamedTuple):
@@ -30,7 +30,7 @@ class Cost(NamedTuple):
         return f"{self.wall:.3g} s, {self.cpu:.3g} s CPU, {self.memory:.0f} MB"
 
 
-_measured: defaultdict[str, list[Cost]] = defaultdict(list)
+Measure = TypeVar("Measure", Cost, float)
 
 
 def _cpu() -> float:
@@ -58,19 +58,24 @@ def run(*words: object, env: Mapping[str, str] | None = None) -> Cost:
     return cost
 
 
-def ours(words: str, repeats: int = 1) -> Cost:
-    """The quickest of some runs of ``cooltools robustad WORDS``. Earlier runs are reused."""
-    costs = _measured[words]
-    while len(costs) < repeats:
-        costs.append(run(COOLTOOLS, "robustad", *words.split()))
-    return min(costs[:repeats])
+def run_ours(words: str, env: Mapping[str, str] | None = None) -> Cost:
+    """Run ``cooltools robustad WORDS``."""
+    return run(COOLTOOLS, "robustad", *words.split(), env=env)
 
 
-@cache
-def insulation(clr: str) -> Cost:
-    """The peer of every command, on one map. It gets as many tries as ours do."""
-    words = ["insulation", "-p", 2, clr, INSULATION_WINDOW, "-o", "insulation.tsv"]
-    return min(run(COOLTOOLS, *words) for _ in range(REPEATS))
+def run_insulation(clr: str) -> Cost:
+    """Run the peer of every command."""
+    return run(COOLTOOLS, "insulation", "-p", 2, clr, INSULATION_WINDOW, "-o", "insulation.tsv")
+
+
+ours = cache(run_ours)  # these two run once for the same words
+insulation = cache(run_insulation)
+
+
+def in_turns(*runs: Callable[[], Measure]) -> list[Measure]:
+    """The median of each run. They take turns, since a shared machine's speed drifts."""
+    rounds = [[own() for own in runs] for _ in range(_ROUNDS)]
+    return [statistics.median_low(own) for own in zip(*rounds)]
 
 
 def seconds(function: Callable[[], object], repeats: int = 1) -> float:

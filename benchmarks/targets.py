@@ -5,13 +5,13 @@ import os
 import pstats
 import tempfile
 import time
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
-import commands
 import cooler
 import cooltools
 import inputs
-from measure import COOLTOOLS, INSULATION_WINDOW, REPEATS, Cost, insulation, ours, run, seconds
+from measure import INSULATION_WINDOW, Cost, in_turns, run, run_insulation, run_ours, seconds
 from printing import Rows
 
 import cooltools_robustad as robustad
@@ -19,55 +19,58 @@ import cooltools_robustad as robustad
 COLUMNS = ("Case", "Ours", "Beside", "Ratio")
 
 
-def _call(name: str) -> Cost:
-    return ours(f"call {inputs.contact_map(name)} -p 2 -o {name}", REPEATS)
+def _call(clr: str, options: str = "") -> Callable[[], Cost]:
+    return partial(run_ours, f"call {clr} {options} -p 2 -o called")
 
 
-def _call_with(words: str) -> Cost:
-    return ours(f"call {words} -p 2 -o other", REPEATS)
-
-
-def _beside(cost: Cost, what: str, other: Cost) -> list[object]:
+def _beside(what: str, cost: Cost, other: Cost) -> list[object]:
     return [cost, f"{what}: {other}", cost.wall / other.wall]
 
 
-def _beside_insulation(cost: Cost, name: str) -> list[object]:
-    return _beside(cost, "insulation", insulation(inputs.contact_map(name)))
+def _beside_insulation(name: str) -> list[object]:
+    clr = inputs.contact_map(name)
+    return _beside("insulation", *in_turns(_call(clr), partial(run_insulation, clr)))
 
 
-def _plain(name: str) -> list[object]:
-    return _beside_insulation(_call(name), name)
+@cache
+def _large_costs() -> dict[str, Cost]:
+    """The cases on the large map share their turns, as insulation takes long there."""
+    clr = inputs.contact_map("large")
+    runs = {
+        "call": _call(clr),
+        "unbalanced": _call(inputs.unbalanced("large")),
+        "insulation": partial(run_insulation, clr),
+        "armatus": partial(run_ours, f"armatus {clr} -p 2 -o multiscale"),
+        "resampled": _call(clr, "--resamples 20"),
+    }
+    return dict(zip(runs, in_turns(*runs.values())))
 
 
-def _resampled() -> list[object]:
-    cost = _call_with(f"{inputs.contact_map('large')} --resamples 20")
-    return _beside_insulation(cost, "large")
+def _large(case: str) -> list[object]:
+    return _beside("insulation", _large_costs()[case], _large_costs()["insulation"])
 
 
 def _hic(name: str) -> list[object]:
-    return _beside(_call_with(f"{inputs.hic(name)} --resolution 5kb"), "cooler", _call(name))
-
-
-def _unbalanced() -> list[object]:
-    return _beside(_call_with(inputs.unbalanced("large")), "balanced", _call("large"))
-
-
-def _armatus() -> list[object]:
-    return _beside_insulation(commands.cost("large", "armatus"), "large")
+    both = _call(inputs.hic(name), "--resolution 5kb"), _call(inputs.contact_map(name))
+    return _beside("cooler", *in_turns(*both))
 
 
 def _first_call() -> list[object]:
-    words = ["call", inputs.contact_map("small"), "-p", 2, "-o", "other"]
-    with tempfile.TemporaryDirectory() as folder:
-        empties = [os.environ | {"NUMBA_CACHE_DIR": f"{folder}/{i}"} for i in range(REPEATS)]
-        cost = min(run(COOLTOOLS, "robustad", *words, env=empty) for empty in empties)
-    return _beside(cost, "later calls", _call("small"))
+    words = f"call {inputs.contact_map('small')} -p 2 -o called"
+
+    def first() -> Cost:
+        with tempfile.TemporaryDirectory() as empty:
+            return run_ours(words, os.environ | {"NUMBA_CACHE_DIR": empty})
+
+    return _beside("later calls", *in_turns(first, partial(run_ours, words)))
 
 
 def _function() -> list[object]:
     clr = cooler.Cooler(inputs.contact_map("small"))
-    own = seconds(lambda: robustad.call_tads(clr), REPEATS)
-    other = seconds(lambda: cooltools.insulation(clr, [INSULATION_WINDOW]), REPEATS)
+    own, other = in_turns(
+        lambda: seconds(lambda: robustad.call_tads(clr)),
+        lambda: seconds(lambda: cooltools.insulation(clr, [INSULATION_WINDOW])),
+    )
     return [f"{own:.3g} s", f"insulation: {other:.3g} s", own / other]
 
 
@@ -88,14 +91,15 @@ def _inflating() -> list[object]:
 def rows() -> Rows:
     """The table of targets."""
     return {
-        "`call`, large": partial(_plain, "large"),
-        "`call`, deep": partial(_plain, "deep"),
-        "`call`, small": partial(_plain, "small"),
-        "`call`, fine": lambda: [_call("fine")],  # insulation takes many minutes at 1 kb
-        "`call --resamples 20`, large": _resampled,
+        "`call`, large": partial(_large, "call"),
+        "`call`, large, no weights": partial(_large, "unbalanced"),
+        "`call --resamples 20`, large": partial(_large, "resampled"),
+        "`armatus`, large": partial(_large, "armatus"),
+        "`call`, deep": partial(_beside_insulation, "deep"),
+        "`call`, small": partial(_beside_insulation, "small"),
+        # Insulation takes many minutes at 1 kb.
+        "`call`, fine": lambda: in_turns(_call(inputs.contact_map("fine"))),
         "`call`, long, .hic without weights": partial(_hic, "long"),
-        "`call`, large, no weights": _unbalanced,
-        "`armatus`, large": _armatus,
         "First `call`, small": _first_call,
         "`call_tads`, small": _function,
         "Inflating in `call_tads`, large": _inflating,
@@ -105,16 +109,16 @@ def rows() -> Rows:
 def _beside_release(name: str, program: str) -> list[object]:
     """Beside another release's `call` on the large map."""
     words = ["robustad", "call", inputs.contact_map("large"), "-p", 2, "-o", "earlier"]
-    earlier = min(run(program, *words) for _ in range(REPEATS))
-    return _beside(_call(name), "that release, large", earlier)
+    both = _call(inputs.contact_map(name)), partial(run, program, *words)
+    return _beside("that release, large", *in_turns(*both))
 
 
 def genome_rows(release: str | None) -> Rows:
     """The cases whose maps take minutes to make. `release` is the cooltools of another release."""
     table = {
-        "`call`, genome-2G": partial(_plain, "genome-2G"),
+        "`call`, genome-2G": partial(_beside_insulation, "genome-2G"),
         "`call`, large, .hic without weights": partial(_hic, "large"),
-        "`call`, genome-1kb": lambda: [_call("genome-1kb")],
+        "`call`, genome-1kb": lambda: in_turns(_call(inputs.contact_map("genome-1kb"))),
     }
     for name in ("large", "genome-1kb") if release else ():
         table[f"`call`, {name}"] = partial(_beside_release, name, release)
