@@ -58,6 +58,12 @@ def test_a_panel_raises_the_accuracy_of_a_shallow_map(shallow, panel):
     assert rescued > alone + 0.15
 
 
+def test_a_panel_is_advised_only_to_those_without_one(shallow, panel):
+    for given, ending in ((None, r"kb, or add a `panel`\.$"), (panel, r"kb\.$")):
+        with pytest.warns(robustad.RobustadWarning, match=f"too shallow.*{ending}"):
+            robustad.call_boundaries(shallow[0], panel=given)
+
+
 @pytest.mark.filterwarnings("ignore:None of")
 @pytest.mark.slow
 def test_a_panel_invents_no_boundaries(panel, tmp_path):

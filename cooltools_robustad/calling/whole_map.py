@@ -57,7 +57,7 @@ def call_map(
     results = [done.get(region) or _not_read(region, run) for region in run.regions]
     choices = {r: own.choice for r, own in done.items() if not own.skip_reason or own.choice.flaw}
     report_weights(run.contacts, choices)
-    _advise_on_depth(run, results)
+    _advise_on_depth(run, results, has_panel=panel is not None)
 
     columns: dict[str, np.ndarray] = {}
     if panel is not None:
@@ -95,7 +95,7 @@ def _not_read(region: Region, run: Run) -> RegionCalls:
     return RegionCalls(blank, skip_reason=too_short(region, run.settings))
 
 
-def _advise_on_depth(run: Run, results: list[RegionCalls]) -> None:
+def _advise_on_depth(run: Run, results: list[RegionCalls], has_panel: bool) -> None:
     """Warn if nothing was called, or if the bins are too fine for the map's depth."""
     settings = run.settings
     called = [own for own in results if not own.skip_reason]
@@ -113,9 +113,10 @@ def _advise_on_depth(run: Run, results: list[RegionCalls]) -> None:
         advice = run.contacts.advice(density, settings.coarse.binsize)
     if advice is not None and advice.serves:
         size = format_length(advice.binsize).replace(" ", "")  # as it is typed
+        other_way = "" if has_panel else ", or add a `panel`"
         sentences.append(
             f"The map is too shallow for {format_length(settings.binsize)} bins, so many domains "
-            f"will be missed. Use `resolution` {size}, or add a `panel`."
+            f"will be missed. Use `resolution` {size}{other_way}."
         )
     elif advice is not None:
         sentences.append(f"The map is so shallow that {NONE_SERVES}.")
