@@ -23,7 +23,7 @@ from .weights import RAW, Weighting
 NO_READS = "no reads"
 BALANCED = "balanced in memory"
 _FIRST_ROOM = 5_000_000  # pixels: those near the diagonal of a long chromosome at 5 kb
-_GROWTH = 4
+_GROWTH = 2  # no more, as `ulimit -v` counts the spare room too
 
 
 class WeightChoice(NamedTuple):
